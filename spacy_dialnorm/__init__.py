@@ -1,0 +1,8 @@
+"""Dialect identification and spelling normalization for spaCy."""
+
+from .components.identifier import DialectIdentifier
+from .components.normalizer import DialectNormalizer
+from .corpus.docs import make_example
+from .errors import DialnormError
+
+__all__ = ["DialectIdentifier", "DialectNormalizer", "DialnormError", "make_example"]

@@ -1,0 +1,1 @@
+"""Alignment of dialect text with its normalization, by word and by character."""

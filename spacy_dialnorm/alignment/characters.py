@@ -1,0 +1,68 @@
+"""Aligns the characters of word pairs, with costs learned from the pairs."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+_ROUNDS = 3
+_MOST_PAIRS = 6000
+# Costs are whole numbers, so that ties are exact and always break the same way.
+_COST_SCALE = 10
+_UNSEEN_COST = 120
+
+
+class CharacterAligner:
+    """Edit-distance alignment whose costs come from a few rounds of aligning and counting."""
+
+    def __init__(self, pairs: Sequence[tuple[str, str]] = ()) -> None:
+        self._costs: dict[tuple[str, str], int] = {}
+        sample = pairs[:: 1 + len(pairs) // _MOST_PAIRS]
+        for _ in range(_ROUNDS):
+            edits = Counter(edit for pair in sample for edit in self._edits(*pair))
+            totals: Counter[str] = Counter()
+            for (source, _target), count in edits.items():
+                totals[source] += count
+            # An insertion could have come at any place.
+            totals[""] = edits.total()
+            self._costs = {
+                edit: round(_COST_SCALE * math.log((totals[edit[0]] + 1) / count))
+                for edit, count in edits.items()
+            }
+
+    def align(self, source: str, target: str) -> list[str]:
+        """What stands before the word, then what each character becomes. It joins to `target`."""
+        pieces = [""]
+        for old, new in self._edits(source, target):
+            if old:
+                pieces.append(new)
+            else:
+                pieces[-1] += new
+        return pieces
+
+    def _edits(self, source: str, target: str) -> list[tuple[str, str]]:
+        if source == target:
+            return list(zip(source, target))
+        cost = self._costs.get
+        insertions = [cost(("", new), _UNSEEN_COST) for new in target]
+        table = [[0]]
+        for insertion in insertions:
+            table[0].append(table[0][-1] + insertion)
+        for old in source:
+            above, deletion = table[-1], cost((old, ""), _UNSEEN_COST)
+            row = [above[0] + deletion]
+            for diagonal, up, new, insertion in zip(above, above[1:], target, insertions):
+                change = cost((old, new), 0 if old == new else _UNSEEN_COST)
+                row.append(min(diagonal + change, up + deletion, row[-1] + insertion))
+            table.append(row)
+        edits = []
+        i, j = len(source), len(target)
+        while i or j:
+            if j and table[i][j] == table[i][j - 1] + insertions[j - 1]:
+                edit = "", target[j - 1]
+            elif i and table[i][j] == table[i - 1][j] + cost((source[i - 1], ""), _UNSEEN_COST):
+                edit = source[i - 1], ""
+            else:
+                edit = source[i - 1], target[j - 1]
+            edits.append(edit)
+            i, j = i - len(edit[0]), j - len(edit[1])
+        return edits[::-1]

@@ -1,0 +1,143 @@
+"""What both components share: the identifier, bundled weights, and saving."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, ClassVar
+
+import srsly
+from spacy.language import Language
+from spacy.pipeline import TrainablePipe
+from spacy.training import Example
+from spacy.vocab import Vocab
+from thinc.api import Model
+
+from ..attributes import write_doc_dialect
+from ..corpus.files import replacing
+from ..errors import DialnormError
+from ..identification.documents import Identification
+from ..identification.identifier import Identifier
+from ..learning.lexicon import Lexicon
+from ..text.segments import segment
+from . import storage
+from .passage import Passage, words_of
+
+
+class DialectPipe(TrainablePipe):
+    """Until it is trained or loaded, a component has no weights. It then takes the bundled ones
+    at first use, so they can never replace a user's own."""
+
+    parts: ClassVar[tuple[str, ...]] = ("identifier",)
+
+    def __init__(self, vocab: Vocab, model: Model, name: str, scorer: Callable | None) -> None:
+        self.vocab, self.model, self.name, self.scorer = vocab, model, name, scorer
+        self.cfg: dict[str, Any] = {}
+        self._identifier = Identifier()
+        self._has_weights = False
+        self._needs_gold = True
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        self._load_bundled()
+        return self._identifier.labels
+
+    def _load_bundled(self) -> None:
+        if not self._has_weights and self.vocab.lang in storage.bundled_languages():
+            self.from_disk(storage.BUNDLED / self.vocab.lang)
+
+    def _require_weights(self) -> None:
+        self._load_bundled()
+        if not self._has_weights:
+            raise storage.no_model_error(self.vocab.lang)
+
+    def _identify(self, passages: Sequence[Passage]) -> list[Identification]:
+        documents = [[passage.words(part) for part in passage.sentences] for passage in passages]
+        return self._identifier.identify(documents)
+
+    @staticmethod
+    def _write_identification(passage: Passage, found: Identification) -> None:
+        write_doc_dialect(passage.doc, found.dialect, found.scores)
+        passage.write_dialects(passage.with_given(found.sentences))
+
+    def _start_training(
+        self,
+        base: str | None,
+        sentences: Iterable[tuple[Sequence[str], str]],
+        labelled_text: Iterable[tuple[str, str]],
+        word_counts: Mapping[str, float],
+        priors: Mapping[str, float] | None,
+    ) -> None:
+        self._identifier = Identifier()
+        if base:
+            self.from_disk(storage.find_model(base))
+        self._has_weights, self._needs_gold = True, False
+        self._identifier.lexicon = Lexicon.from_counts(word_counts)
+        self._identifier.priors = priors or {}
+        for words, label in sentences:
+            self._identifier.add(words, label)
+        for text, label in labelled_text:
+            self._identifier.add(words_of(segment(text)), label)
+
+    def _start_without_gold(self, nlp: Language | None) -> None:
+        """Keep the weights. The examples may be meant for another component."""
+        others = [pipe for _, pipe in nlp.pipeline] if nlp else []
+        self._needs_gold = not any(
+            getattr(pipe, "is_trainable", False) and not isinstance(pipe, DialectPipe)
+            for pipe in others
+        )
+
+    def _check_gold(self, examples: Sequence[Example], has_gold: bool, attribute: str) -> None:
+        if has_gold:
+            self._needs_gold = False
+        elif examples and self._needs_gold:
+            raise DialnormError(
+                f"'{self.name}' cannot be trained: the examples have no `{attribute}`. Make the "
+                "corpus with `dialnorm convert` or `DocBin(store_user_data=True)`, and read it "
+                "without `gold_preproc` and `max_length`, which drop extensions. To leave the "
+                "component as it is, list it in `frozen_components`."
+            )
+
+    def _get_part(self, part: str) -> Any:
+        return self._identifier.classifier.to_data()
+
+    def _set_part(self, part: str, data: Any, source: Path | str) -> None:
+        self._identifier = Identifier(data)
+
+    def _pack(self) -> dict[str, bytes]:
+        self._load_bundled()
+        return {
+            part: storage.pack(self._get_part(part) if self._has_weights else None)
+            for part in self.parts
+        }
+
+    def _unpack(self, contents: Mapping[str, tuple[bytes, Path | str]]) -> None:
+        stored = {part: storage.unpack(*content) for part, content in contents.items()}
+        if None not in stored.values():
+            for part, data in stored.items():
+                self._set_part(part, data, contents[part][1])
+            self._has_weights = True
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return srsly.msgpack_dumps(self._pack())
+
+    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "DialectPipe":
+        packed = srsly.msgpack_loads(bytes_data)
+        self._unpack({part: (packed[part], self.name) for part in self.parts})
+        return self
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        for part, content in self._pack().items():
+            with replacing(Path(path, part + storage.SUFFIX)) as draft:
+                draft.write_bytes(content)
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "DialectPipe":
+        files = {part: Path(path, part + storage.SUFFIX) for part in self.parts}
+        self._unpack({part: (file.read_bytes(), file) for part, file in files.items()})
+        return self
+
+
+def labelled_sentences(passage: Passage) -> list[tuple[list[str], str]]:
+    return [
+        (passage.words(part), dialect)
+        for part, dialect in zip(passage.sentences, passage.dialects())
+        if dialect
+    ]

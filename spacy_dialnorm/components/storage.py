@@ -1,0 +1,52 @@
+"""Model files, and the models that come with the package."""
+
+import zlib
+from pathlib import Path
+from typing import Any
+
+import srsly
+
+from ..errors import DialnormError, FileError
+
+FORMAT_VERSION = 1
+BUNDLED = Path(__file__).parent.parent / "models"
+SUFFIX = ".bin"
+
+
+def pack(data: Any) -> bytes:
+    return zlib.compress(srsly.msgpack_dumps({"format": FORMAT_VERSION, "data": data}))
+
+
+def unpack(content: bytes, name: Path | str) -> Any:
+    try:
+        stored = srsly.msgpack_loads(zlib.decompress(content))
+    except (zlib.error, ValueError) as error:
+        raise FileError(name, None, "the model is damaged. Copy or train it again.") from error
+    if stored["format"] > FORMAT_VERSION:
+        raise FileError(name, None, "a newer release saved this model. Upgrade spacy-dialnorm.")
+    return stored["data"]
+
+
+def bundled_languages() -> list[str]:
+    return sorted(path.parent.name for path in BUNDLED.glob(f"*/engine{SUFFIX}"))
+
+
+def no_model_error(lang: str) -> DialnormError:
+    return DialnormError(
+        f"There is no dialect model for the language '{lang}'. Models are bundled for: "
+        f"{', '.join(bundled_languages())}. Train your own from a file of pairs with "
+        f"`dialnorm train PAIRS --lang {lang} --output DIR`, and open it with `spacy.load(DIR)`."
+    )
+
+
+def find_model(name: str) -> Path:
+    """The folder of model files for a bundled language, or inside a saved pipeline."""
+    if name in bundled_languages():
+        return BUNDLED / name
+    found = sorted(Path(name).glob(f"*/engine{SUFFIX}"))
+    if not found:
+        raise DialnormError(
+            f"'{name}' is neither a bundled model ({', '.join(bundled_languages())}) "
+            "nor the folder of a pipeline with a dialect_normalizer."
+        )
+    return found[0].parent

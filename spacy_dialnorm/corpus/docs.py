@@ -1,0 +1,80 @@
+"""Between aligned sentences and spaCy's docs, examples and .spacy files."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin
+from spacy.training import Example
+from spacy.vocab import Vocab
+
+from ..attributes import Tokens, has_norms, read_norm, write_gold
+from ..errors import DialnormError, FileError
+from ..text.projection import project
+from .aligned import Aligned
+from .files import replacing
+
+
+def to_doc(nlp: Language, sentence: Aligned) -> Doc:
+    doc = nlp.make_doc(sentence.source)
+    tokens = Tokens(doc)
+    if tokens.text != sentence.source:
+        raise DialnormError(f"The tokenizer changes the text {sentence.source!r}. Use another.")
+    recut = project(tokens.text, sentence.starts, sentence.pieces, sentence.scores, tokens.starts)
+    write_gold(tokens, *recut)
+    if sentence.dialect:
+        doc._.dialect = sentence.dialect
+    return doc
+
+
+def from_doc(doc: Doc) -> Aligned:
+    tokens = Tokens(doc)
+    norms = [read_norm(token) for token in tokens.items]
+    pieces = [norm + whitespace for norm, whitespace, _ in norms]
+    scores = [score for _, _, score in norms]
+    return Aligned(tokens.text, tokens.starts, pieces, scores, doc._.dialect)
+
+
+def make_example(nlp: Language, source: str, target: str, dialect: str | None = None) -> Example:
+    """A training example from a sentence and its normalization."""
+    return Example(nlp.make_doc(source), to_doc(nlp, Aligned.from_pair(source, target, dialect)))
+
+
+def write_docs(path: Path, nlp: Language, sentences: Iterable[Aligned]) -> None:
+    docs = DocBin(["ORTH"], store_user_data=True, docs=(to_doc(nlp, each) for each in sentences))
+    with replacing(path) as draft:
+        docs.to_disk(draft)
+
+
+def read_docs(path: Path, vocab: Vocab) -> Iterator[Doc]:
+    try:
+        docs = DocBin(store_user_data=True).from_disk(path)
+    except ValueError:
+        raise FileError(path, None, "this is no .spacy file. Convert the corpus again.") from None
+    for number, doc in enumerate(docs.get_docs(vocab), 1):
+        if len(doc) and not has_norms(doc):
+            problem = (
+                f"doc {number} has no `token._.norm`. Make the file with `dialnorm convert`, "
+                "or with `DocBin(store_user_data=True)`."
+            )
+            raise FileError(path, None, problem)
+        yield doc
+
+
+def make_corpus_reader(
+    path: Path | None, share_docs: bool = False
+) -> Callable[[Language], Iterable[Example]]:
+    """Reads a .spacy file, and raises on missing gold.
+
+    share_docs: use one doc for both sides of an example, which halves the memory. Only for a
+    training corpus, and only if there are no annotating components.
+    """
+    return partial(_read_examples, path, share_docs)
+
+
+def _read_examples(path: Path | None, share_docs: bool, nlp: Language) -> Iterator[Example]:
+    if path is None:
+        raise DialnormError("A corpus has no path. Set it, as with --paths.train and --paths.dev.")
+    for doc in read_docs(Path(path), nlp.vocab):
+        yield Example(doc if share_docs else nlp.make_doc(doc.text), doc)

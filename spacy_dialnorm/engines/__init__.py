@@ -1,0 +1,1 @@
+"""Engines turn the words of a sentence into aligned normalized words."""

@@ -1,0 +1,83 @@
+"""What a normalizer asks of an engine."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+from thinc.api import Model, noop
+
+
+@dataclass(slots=True)
+class Sentence:
+    """Folded words, punctuation marks and protected spans, each with or without a space after."""
+
+    words: list[str]
+    kinds: list[int]
+    spaces: list[bool]
+    dialect: str | None = None
+
+
+@dataclass(slots=True)
+class Output:
+    """For each word of a sentence: its norm, whether a space follows, and a score from 0 to 1.
+
+    A split is a space inside a norm, a merge is a missing space, a deletion is an empty norm.
+    As gold, a word with the score 0 is not to be learned from.
+    """
+
+    norms: list[str]
+    spaces: list[bool]
+    scores: list[float]
+
+
+Pair = tuple[Sentence, Output]
+
+
+@dataclass
+class Resources:
+    """Optional knowledge of the target spelling."""
+
+    word_counts: Mapping[str, float] = field(default_factory=dict)
+    standard_text: Sequence[Sentence] = ()
+
+
+class Engine(ABC):
+    """Words in, aligned words out.
+
+    An engine that generates whole sentences gets its `Output` from `alignment.texts.align`.
+    Letter case, protected spans and tokens are the component's business.
+    """
+
+    kind: ClassVar[str]
+
+    def __init__(self) -> None:
+        # Holds whatever spaCy's optimizer is to train.
+        self.model: Model = noop()
+
+    @property
+    @abstractmethod
+    def dialects(self) -> Sequence[str]:
+        """The labels that the engine can be conditioned on."""
+
+    @abstractmethod
+    def normalize(self, sentences: Sequence[Sentence]) -> list[Output]: ...
+
+    @abstractmethod
+    def reset(self) -> None:
+        """Forget everything."""
+
+    @abstractmethod
+    def initialize(self, pairs: Sequence[Pair], resources: Resources) -> None:
+        """Prepare to train on `pairs`, on top of whatever the engine knows."""
+
+    @abstractmethod
+    def update(self, pairs: Sequence[Pair], drop: float) -> float:
+        """Learn from a batch, leaving any gradients on `self.model`. Returns the loss."""
+
+    @abstractmethod
+    def to_data(self) -> dict[str, Any]:
+        """The trained state, as plain data and arrays."""
+
+    @abstractmethod
+    def from_data(self, data: dict[str, Any]) -> None: ...

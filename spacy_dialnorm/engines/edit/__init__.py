@@ -1,0 +1,1 @@
+"""The default engine: tag character edits, then rank the candidates."""

@@ -1,0 +1,100 @@
+"""Writes the spacing between words into the words, so that each can be normalized alone.
+
+Every gap has one owner: the punctuation mark beside it, or else the shorter word. The owner
+carries JOIN on the side where there is no space.
+"""
+
+from itertools import pairwise
+
+import regex
+
+from ..text.segments import PROTECTED, PUNCTUATION, WORD
+from .base import Output, Sentence
+
+JOIN = "\x01"
+# Stands for any protected span.
+OPAQUE = "\x02"
+_EDGE_PUNCTUATION = regex.compile(r"^[^\w']+|[^\w']+$")
+
+
+def is_word(form: str) -> bool:
+    return form[0].isalnum()
+
+
+def source_forms(sentence: Sentence) -> list[str]:
+    forms = sentence.words.copy()
+    for index, kind in enumerate(sentence.kinds):
+        if kind == PROTECTED:
+            forms[index] = OPAQUE
+        elif kind == PUNCTUATION:
+            if index and not sentence.spaces[index - 1] and _owner(sentence, index - 1) == index:
+                forms[index] = JOIN + forms[index]
+            if not sentence.spaces[index] and _owner(sentence, index) == index:
+                forms[index] += JOIN
+    return forms
+
+
+def _owner(sentence: Sentence, left: int) -> int | None:
+    """Who decides on the gap after the word at `left`. Nobody does beside a protected span."""
+    right = left + 1
+    if right == len(sentence.kinds) or PROTECTED in sentence.kinds[left : right + 1]:
+        return None
+    if sentence.kinds[right] == PUNCTUATION:
+        return right
+    if sentence.kinds[left] == PUNCTUATION:
+        return left
+    return left if len(sentence.words[left]) <= len(sentence.words[right]) else right
+
+
+def target_forms(sentence: Sentence, gold: Output) -> list[str | None]:
+    """What each source form should become, or None where the gold teaches nothing."""
+    forms, sound = [], []
+    for word, kind, norm, score in zip(sentence.words, sentence.kinds, gold.norms, gold.scores):
+        # Punctuation is never added or changed, only spaced.
+        if kind == WORD:
+            forms.append(norm if norm.isalpha() else _EDGE_PUNCTUATION.sub("", norm))
+        else:
+            forms.append(OPAQUE if kind == PROTECTED else word)
+        sound.append(bool(score and norm) and forms[-1] == norm)
+    for left, right in pairwise(range(len(forms))):
+        space = gold.spaces[left] if sound[left] and sound[right] else sentence.spaces[left]
+        owner = None if space else _owner(sentence, left)
+        if owner == left:
+            forms[left] += JOIN
+        elif owner == right:
+            forms[right] = JOIN + forms[right]
+    return [form if score else None for form, score in zip(forms, gold.scores)]
+
+
+def decode(sentence: Sentence, forms: list[str], targets: list[str], scores: list[float]) -> Output:
+    """The inverse of `target_forms`."""
+    norms, spaces = sentence.words.copy(), sentence.spaces.copy()
+    kinds = sentence.kinds
+    for index, (form, target) in enumerate(zip(forms, targets)):
+        if target == form:
+            continue
+        if kinds[index] == WORD:
+            norms[index] = " ".join(target.replace(JOIN, "").split())
+        for gap, joined in ((index - 1, target[:1] == JOIN), (index, target[-1:] == JOIN)):
+            if not 0 <= gap < len(forms) - 1:
+                continue
+            if kinds[index] == WORD:
+                if joined and kinds[gap] == kinds[gap + 1] == WORD:
+                    spaces[gap] = False
+            elif _owner(sentence, gap) == index:
+                spaces[gap] = not joined
+    if "" in norms:
+        _close_deletions(norms, spaces)
+    return Output(norms, spaces, scores)
+
+
+def _close_deletions(norms: list[str], spaces: list[bool]) -> None:
+    """Leave one gap where a deleted word had two."""
+    kept = None
+    for index, norm in enumerate(norms):
+        if norm:
+            kept = index
+            continue
+        if kept is not None:
+            spaces[kept] = spaces[index] and (spaces[kept] or norms[kept][-1].isalnum())
+        spaces[index] = False

@@ -1,0 +1,77 @@
+"""Counts of what each word became in training."""
+
+from collections.abc import Iterable, Sequence
+from sys import intern
+from typing import Any, NamedTuple
+
+from .base import Pair
+from .forms import OPAQUE, source_forms, target_forms
+
+
+class Sample(NamedTuple):
+    """A training sentence in forms. Dialects are numbered from 1, and 0 is none."""
+
+    forms: tuple[str, ...]
+    targets: tuple[str | None, ...]
+    dialect: int
+
+
+class Memory:
+    """For each source form and each of its targets, the count in each dialect."""
+
+    def __init__(self) -> None:
+        self.dialects: list[str] = []
+        self.counts: dict[str, dict[str, dict[int, int]]] = {}
+        self._seen: set[int] = set()
+
+    def dialect_number(self, dialect: str | None) -> int:
+        return self.dialects.index(dialect) + 1 if dialect in self.dialects else 0
+
+    def samples(self, pairs: Iterable[Pair]) -> list[Sample]:
+        samples = []
+        for sentence, gold in pairs:
+            if sentence.dialect and sentence.dialect not in self.dialects:
+                self.dialects.append(sentence.dialect)
+            forms = tuple(map(intern, source_forms(sentence)))
+            targets = tuple(form and intern(form) for form in target_forms(sentence, gold))
+            samples.append(Sample(forms, targets, self.dialect_number(sentence.dialect)))
+        return samples
+
+    def unseen(self, samples: Iterable[Sample]) -> list[Sample]:
+        """Those not counted yet: further epochs must not count a sentence again."""
+        return [sample for sample in samples if hash(sample) not in self._seen]
+
+    def add(self, samples: Iterable[Sample]) -> None:
+        for sample in samples:
+            self._seen.add(hash(sample))
+            for form, target in zip(sample.forms, sample.targets):
+                if target is not None and form != OPAQUE:
+                    counts = self.counts.setdefault(form, {}).setdefault(target, {})
+                    counts[sample.dialect] = counts.get(sample.dialect, 0) + 1
+
+    def forget(self, samples: Sequence[Sample]) -> None:
+        """Drop the counts of the samples' words, so that a new corpus's convention wins."""
+        for sample in samples:
+            for form, target in zip(sample.forms, sample.targets):
+                if target is not None:
+                    self.counts.pop(form, None)
+
+    def total(self, form: str) -> int:
+        return sum(sum(counts.values()) for counts in self.counts.get(form, {}).values())
+
+    def most_frequent(self, form: str) -> tuple[str, float]:
+        """The commonest target of a form, and its share."""
+        totals = {target: sum(by.values()) for target, by in self.counts.get(form, {}).items()}
+        if not totals:
+            return form, 1.0
+        best = max(totals, key=totals.__getitem__)
+        return best, totals[best] / sum(totals.values())
+
+    def to_data(self) -> dict[str, Any]:
+        return {"dialects": self.dialects, "counts": dict(sorted(self.counts.items()))}
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> "Memory":
+        memory = cls()
+        memory.dialects, memory.counts = data["dialects"], data["counts"]
+        return memory

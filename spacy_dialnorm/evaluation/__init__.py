@@ -1,0 +1,1 @@
+"""Measures of normalization and identification."""

@@ -1,0 +1,1 @@
+"""Dialect identification of sentences and documents."""

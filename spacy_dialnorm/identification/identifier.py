@@ -1,0 +1,50 @@
+"""A classifier together with the sentences that it is being trained on."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..labels import FOREIGN
+from ..learning.lexicon import Lexicon
+from .classifier import Classifier
+from .documents import Identification, identify_document
+
+
+class Identifier:
+    """Collects labelled sentences, and fits the classifier when it is next needed."""
+
+    def __init__(self, data: dict[str, Any] | None = None) -> None:
+        self._start = data
+        self._classifier: Classifier | None = None
+        self._sentences: dict[tuple[str, str], None] = {}
+        self.lexicon = Lexicon()
+        self.priors: Mapping[str, float] = {}
+
+    def add(self, words: Iterable[str], label: str) -> None:
+        item = " ".join(words), label
+        if item not in self._sentences:
+            self._sentences[item] = self._classifier = None
+
+    @property
+    def classifier(self) -> Classifier:
+        if self._classifier is None:
+            classifier = Classifier.from_data(self._start) if self._start else Classifier()
+            if self._sentences:
+                classifier.fit(list(self._sentences), self.lexicon, self.priors)
+            self._classifier = classifier
+        return self._classifier
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(label for label in self.classifier.labels if label != FOREIGN)
+
+    def identify(self, documents: Sequence[Sequence[Sequence[str]]]) -> list[Identification]:
+        """Documents are lists of sentences, which are lists of words."""
+        classifier = self.classifier
+        found = classifier.predict([words for document in documents for words in document])
+        ends = np.cumsum([len(document) for document in documents]).tolist()
+        return [
+            identify_document(found[end - len(document) : end], classifier.labels)
+            for document, end in zip(documents, ends)
+        ]

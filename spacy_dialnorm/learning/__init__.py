@@ -1,0 +1,1 @@
+"""Array tools that the identifier and the engines share."""

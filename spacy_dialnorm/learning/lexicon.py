@@ -1,0 +1,105 @@
+"""What a word list says about a spelling."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from ..text.spelling import search_key
+from .hashing import HashTable, Strings, hash_strings
+
+_ORDER = 4
+_SMOOTHING = 5.0
+_MOST_SPELLING_WORDS = 100_000
+_SHORTEST_PART = 3
+# Frequencies are kept as Zipf values (log10 of the count in a billion words), in these steps.
+_ZIPF_STEP = 0.2
+
+
+def _key(word: str) -> str:
+    return search_key(word).casefold()
+
+
+def _padded(words: Sequence[str]) -> Strings:
+    return Strings([f" {word} " for word in words])
+
+
+class Lexicon:
+    """Word frequencies, and the character n-grams of the words."""
+
+    def __init__(self, words: HashTable | None = None, ngrams: HashTable | None = None) -> None:
+        self._words = words or HashTable()
+        self._ngrams = ngrams or HashTable()
+
+    @classmethod
+    def from_counts(cls, counts: Mapping[str, float]) -> "Lexicon":
+        merged: dict[str, float] = {}
+        for word, count in counts.items():
+            merged[_key(word)] = merged.get(_key(word), 0.0) + count
+        if not merged:
+            return cls()
+        words = sorted(merged, key=merged.__getitem__, reverse=True)
+        shares = np.array([merged[word] for word in words]) / sum(merged.values())
+        steps = np.maximum((np.log10(shares) + 9) / _ZIPF_STEP, 1).round().astype(np.uint8)
+        keys, first = np.unique(hash_strings(words), return_index=True)
+        strings = _padded(words[:_MOST_SPELLING_WORDS])
+        ends = np.arange(1, len(strings.codes) + 1)
+        room = ends - strings.starts[strings.owners()]
+        ngrams = [
+            strings.hashes(ends[room >= size] - size, ends[room >= size])
+            for size in range(1, _ORDER + 1)
+        ]
+        return cls(HashTable(keys, steps[first]), HashTable.count(np.concatenate(ngrams)))
+
+    def __bool__(self) -> bool:
+        return len(self._words.keys) > 0
+
+    def _zipf(self, hashes: np.ndarray) -> np.ndarray:
+        return self._words.get(hashes) * np.float32(_ZIPF_STEP)
+
+    def zipf(self, words: Sequence[str]) -> np.ndarray:
+        """The frequency of each word, from 0 (unknown) to about 7."""
+        return self._zipf(hash_strings([_key(word) for word in words]))
+
+    def describe(self, words: Sequence[str]) -> np.ndarray:
+        """A row of features for each word: how common it is, its parts are, and its letters."""
+        strings = _padded([_key(word) for word in words])
+        owners, groups = strings.owners(), strings.starts
+        starts, ends = strings.starts[owners] + 1, strings.ends[owners] - 1
+        cuts = np.arange(len(owners)).clip(starts, ends)
+        # Known beginnings and endings reveal compounds, and stems behind clitics.
+        heads = self._zipf(strings.hashes(starts, cuts)) * (cuts - starts >= _SHORTEST_PART)
+        tails = self._zipf(strings.hashes(cuts, ends)) * (ends - cuts >= _SHORTEST_PART)
+        heads *= cuts < ends
+        tails *= cuts > starts
+        letters = self._letter_log_probabilities(strings, owners)
+        columns = [
+            self._zipf(strings.hashes(strings.starts + 1, strings.ends - 1)),
+            np.add.reduceat(letters, groups) / 10,
+            np.minimum.reduceat(letters, groups) / 3,
+            np.maximum.reduceat(np.minimum(heads, tails) * (cuts - starts > 3), groups),
+            np.maximum.reduceat(np.minimum(heads, tails), groups),
+            np.maximum.reduceat(heads * (ends - cuts <= 2), groups),
+            np.maximum.reduceat(tails * (cuts - starts <= 2), groups),
+            np.minimum.reduceat(np.where(heads > 0, ends - cuts, ends - starts), groups) / 3,
+            np.minimum.reduceat(np.where(tails > 0, cuts - starts, ends - starts), groups) / 3,
+        ]
+        return np.array([*columns, columns[0] > 0], np.float32).T
+
+    def _letter_log_probabilities(self, strings: Strings, owners: np.ndarray) -> np.ndarray:
+        ends = np.arange(1, len(owners) + 1)
+        room = ends - strings.starts[owners]
+        sizes = np.arange(1, _ORDER + 1)[:, None]
+        counts = self._ngrams.get(strings.hashes(np.maximum(ends - sizes, 0), ends))
+        probabilities = np.full(len(ends), 0.02)
+        for size in range(2, _ORDER + 1):
+            history = np.concatenate([[0], counts[size - 2, :-1]])
+            smoothed = (counts[size - 1] + _SMOOTHING * probabilities) / (history + _SMOOTHING)
+            probabilities = np.where(room >= size, smoothed, probabilities)
+        return np.log(probabilities) * (room > 1)
+
+    def to_data(self) -> list:
+        return [self._words.to_data(), self._ngrams.to_data()]
+
+    @classmethod
+    def from_data(cls, data: Sequence) -> "Lexicon":
+        return cls(*map(HashTable.from_data, data))

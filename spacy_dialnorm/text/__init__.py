@@ -1,0 +1,1 @@
+"""Words, sentences and spelling forms, independent of any tokenizer."""

@@ -1,0 +1,72 @@
+"""Cuts text into words, punctuation and protected spans, and groups them into sentences."""
+
+from dataclasses import dataclass
+from typing import Final
+
+import regex
+
+WORD: Final = 0
+PUNCTUATION: Final = 1
+PROTECTED: Final = 2
+
+# Every repeat that can fail is bounded, so that matching stays linear in the text.
+_PROTECTED_SPAN = r"""
+      (?:[A-Za-z][A-Za-z+]{1,15}://|[Ww]{3}\.)\S+                       # URL
+    | \w[\w.+-]{0,63}@[\w-]{1,63}(?:\.[\w-]+)+                          # e-mail address
+    | (?:[A-Za-z0-9][A-Za-z0-9-]{0,62}\.){1,6}[a-z]{2,6}\b(?:/\S*)?     # domain or file name
+    | [@\#]\w+                                                          # mention, hashtag
+    | \[[^\[\]\n]{1,200}\] | \{[^{}\n]{1,200}\} | <[^<>\s][^<>\n]{0,200}>   # notes
+    | \(\([^()\n]{1,200}\)\) | \([^()\s]{1,40}\)
+    | ^(?:\*\w+:?|\w[\w-]{0,30}(?:[ ]\d{1,3})?:(?!\S))                  # speaker label
+    | \d+(?:[.,:/-]\d+)*(?!\w)                                          # number
+    | \w{1,40}_\w*                                                      # identifier
+    | [:;]-?[DPp()](?!\w) | \.{2,}                                      # emoticon, pause
+"""
+_SEGMENT = regex.compile(
+    rf"""
+    (?: (\p{{L}}[\p{{L}}\p{{M}}]*+)(?=[ ]\D|\Z)     # the common case first, for speed
+      | ({_PROTECTED_SPAN}
+        )
+      | ([\p{{L}}\d](?:[\p{{L}}\p{{M}}\d\u200c\u200d]|['’](?=\p{{L}}))*)
+      | ([.,;:!?،؛؟"«»()-])
+      | (\s+|.[\p{{So}}\p{{Sk}}\p{{M}}\u200d]*)
+    )[ ]?
+    """,
+    regex.VERBOSE | regex.MULTILINE | regex.DOTALL,
+)
+_KIND_OF_GROUP = {1: WORD, 2: PROTECTED, 3: WORD, 4: PUNCTUATION, 5: PROTECTED}
+_SENTENCE_BREAK = regex.compile(r"""[.!?؟…]["»”')]{0,2}\s+|[\n\r\u2028\u2029]\s*""")
+
+
+@dataclass(slots=True)
+class Segments:
+    """A text as parallel lists. Each segment owns one following space, as a token does."""
+
+    texts: list[str]
+    kinds: list[int]
+    starts: list[int]
+    spaces: list[bool]
+
+    def pieces(self) -> list[str]:
+        """The segments with their spaces. They join to the text."""
+        return [text + " " if space else text for text, space in zip(self.texts, self.spaces)]
+
+    def __getitem__(self, part: slice) -> "Segments":
+        return Segments(self.texts[part], self.kinds[part], self.starts[part], self.spaces[part])
+
+
+def segment(text: str) -> Segments:
+    texts, kinds, starts, spaces = [], [], [], []
+    for match in _SEGMENT.finditer(text):
+        group = match.lastindex or 0
+        start, end = match.span(group)
+        texts.append(text[start:end])
+        kinds.append(_KIND_OF_GROUP[group])
+        starts.append(start)
+        spaces.append(match.end() > end)
+    return Segments(texts, kinds, starts, spaces)
+
+
+def sentence_starts(text: str) -> list[int]:
+    """The offsets at which sentences start, going by line breaks and end punctuation."""
+    return [0, *(match.end() for match in _SENTENCE_BREAK.finditer(text))]
