@@ -32,6 +32,9 @@ class Aligned:
     def target(self) -> str:
         return "".join(self.pieces)
 
+    def source_pieces(self) -> list[str]:
+        return [self.source[start:end] for start, end in pairwise([*self.starts, len(self.source)])]
+
     def by_word(self) -> "Aligned":
         """The same alignment, cut at the whitespace of the source."""
         starts = [0, *(match.start() for match in _WORD_START.finditer(self.source))]

@@ -1,28 +1,35 @@
 """Reading and writing of text files."""
 
+import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from ..errors import FileError
 
-NOT_UTF8 = "this is not UTF-8 text. Save the file again with the encoding UTF-8."
+STDIN = Path("-")
+# Bytes that are no UTF-8 are read as lone surrogates. NULs are the mark of UTF-16.
+_NOT_TEXT = re.compile(r"[\0\udc80-\udcff]")
 
 
-def read_text(path: Path) -> str:
-    try:
-        text = path.read_text("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise FileError(path, error.object.count(b"\n", 0, error.start) + 1, NOT_UTF8) from None
-    if "\0" in text:
-        raise FileError(path, text.count("\n", 0, text.index("\0")) + 1, NOT_UTF8)
-    return text
+def stream_lines(path: Path) -> Iterator[str]:
+    """The lines of a UTF-8 file, without their line ends."""
+    source = sys.stdin.fileno() if path == STDIN else path
+    with open(source, encoding="utf-8-sig", errors="surrogateescape", closefd=path != STDIN) as file:
+        for number, line in enumerate(file, 1):
+            if _NOT_TEXT.search(line):
+                problem = "this is not UTF-8 text. Save the file again with the encoding UTF-8."
+                raise FileError("standard input" if path == STDIN else path, number, problem)
+            yield line.removesuffix("\n")
 
 
 def read_lines(path: Path) -> list[str]:
-    """Only line feeds and carriage returns end lines, unlike in `str.splitlines`."""
-    text = read_text(path)
-    return text.removesuffix("\n").split("\n") if text else []
+    return list(stream_lines(path))
+
+
+def read_text(path: Path) -> str:
+    return "\n".join(stream_lines(path))
 
 
 @contextmanager

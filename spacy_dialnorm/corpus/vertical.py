@@ -39,6 +39,11 @@ def _word_pair(word: str, norm: str) -> tuple[str, str, str]:
     return word, norm, " "
 
 
+def word_pair_entry(pairs: Iterable[tuple[str, str]], dialect: str | None) -> Entry:
+    """A sentence from its words and their norms, in which `_` stands for a space."""
+    return _entry((_word_pair(*pair) for pair in pairs), dialect)
+
+
 def _blocks(path: Path) -> Iterator[list[tuple[int, str]]]:
     for filled, block in groupby(enumerate(read_lines(path), 1), lambda row: bool(row[1].strip())):
         if filled:

@@ -151,8 +151,9 @@ class EditEngine(Engine):
         self._tagger.initialize(list({pair: None for some in by_dialect.values() for pair in some}))
         if resources.word_counts:
             self._lexicon = Lexicon.from_counts(resources.word_counts)
-        if resources.standard_text:
-            text = [source_forms(sentence) for sentence in resources.standard_text]
+        # A training target that was counted twice would vouch for itself when it is held out.
+        targets = {_letters(gold.norms) for _, gold in pairs}
+        if text := [source_forms(s) for s in resources.standard_text if _letters(s.words) not in targets]:
             self._ngrams += HashTable.count(ngram_keys(text))
         if self._synthetic_share:
             lists = {dialect: list(some) for dialect, some in by_dialect.items() if some}
@@ -236,3 +237,7 @@ def _word_pairs(sample: Sample) -> list[tuple[str, str]]:
         for form, target in zip(sample.forms, sample.targets)
         if target and len(target) <= MAX_WORD_LENGTH and is_word(form)
     ]
+
+
+def _letters(words: Sequence[str]) -> str:
+    return "".join(filter(str.isalpha, "".join(words)))

@@ -1,0 +1,69 @@
+"""Prepares Swiss German from ArchiMob."""
+
+import random
+import unicodedata
+from xml.etree import ElementTree
+
+import regex
+
+from spacy_dialnorm.corpus.aligned import Aligned
+from spacy_dialnorm.corpus.readers import read_corpus
+from spacy_dialnorm.labels import STANDARD
+
+from . import resources
+from .imitation import imitate, word_pairs
+from .resources import ASSETS, CORPUS
+
+OUTPUT = CORPUS / "de"
+LABEL = "gsw"
+# ArchiMob follows Dieth's phonetic spelling. Most writers stay closer to the standard.
+EVERYDAY_HABITS = [
+    (r"[\u0300\u0301\u0303]", "", 1.0),
+    (r"^(g?)sch(?=[pt])", r"\1s", 0.9),
+    (r"a\u0308i", "ei", 0.8),
+    (r"kch", "k", 0.8),
+    (r"(?<=\p{L}{2})scht", "st", 0.3),
+    (r"([aeiou]\u0308?)\1", r"\1", 0.5),
+]
+
+
+def everyday_spelling(word: str, rng: random.Random) -> str:
+    word = unicodedata.normalize("NFD", word)
+    for pattern, replacement, chance in EVERYDAY_HABITS:
+        if rng.random() < chance:
+            word = regex.sub(pattern, replacement, word)
+    return unicodedata.normalize("NFC", word)
+
+
+def main() -> None:
+    train, dev = (read_corpus(ASSETS / f"archimob/{split}.norm") for split in ("train", "dev"))
+    pairs = word_pairs(train)
+    rng = random.Random(0)
+    everyday = [(everyday_spelling(word, rng), norm) for word, norm in pairs]
+    seen = {word for word, _ in pairs}
+    extra = [Aligned.from_pair(*pair) for pair in dict.fromkeys(everyday) if pair[0] not in seen]
+    for sentence in (*train, *dev):
+        sentence.dialect = LABEL
+    resources.write_corpus("de", "train", [*train, *extra])
+    resources.write_corpus("de", "dev", dev)
+
+    treebank = resources.treebank_sentences(ASSETS / "ud-de_gsd/de_gsd-ud-dev.conllu")
+    standard, held_out = resources.hold_out(treebank, 3)
+    made_up = resources.random_sentences("de", 20_000)
+    text = [(line, STANDARD) for line in standard + made_up[:12_000]]
+    text += [(line, LABEL) for line in imitate(made_up[12_000:], everyday)]
+    resources.write_labelled_text(OUTPUT / "text.tsv", text + resources.european_text("de"))
+    resources.write_word_list(OUTPUT / "words.tsv", resources.word_frequencies("de", 400_000))
+    resources.write_lines(OUTPUT / "standard-dev.txt", held_out)
+    test = resources.treebank_sentences(ASSETS / "ud-de_gsd/de_gsd-ud-test.conllu")
+    resources.write_lines(OUTPUT / "standard-test.txt", test)
+    written = [
+        (" ".join(word.text or "" for word in sentence), LABEL)
+        for genre in ("wiki", "blogs")
+        for sentence in ElementTree.parse(ASSETS / f"noah/{genre}.xml").iter("s")
+    ]
+    resources.write_labelled_text(OUTPUT / "written.tsv", written)
+
+
+if __name__ == "__main__":
+    main()

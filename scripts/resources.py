@@ -1,0 +1,87 @@
+"""Word lists and labelled text for the bundled models."""
+
+import random
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import accumulate, islice
+from pathlib import Path
+from typing import TypeVar
+
+import spacy
+import wordfreq
+
+from spacy_dialnorm.corpus.aligned import Aligned
+from spacy_dialnorm.corpus.docs import write_docs
+from spacy_dialnorm.corpus.files import read_lines, replacing
+from spacy_dialnorm.labels import FOREIGN
+
+ASSETS = Path("assets")
+CORPUS = Path("corpus")
+Item = TypeVar("Item")
+
+
+def write_lines(path: Path, lines: Iterable[str]) -> None:
+    with replacing(path) as draft:
+        draft.write_text("".join(f"{line}\n" for line in lines), "utf-8")
+
+
+def word_frequencies(lang: str, count: int) -> dict[str, float]:
+    frequencies = wordfreq.get_frequency_dict(lang)
+    return dict(islice(((w, f) for w, f in frequencies.items() if w.isalpha()), count))
+
+
+def write_word_list(path: Path, frequencies: Mapping[str, float]) -> None:
+    write_lines(path, (f"{word}\t{share * 1e9:.0f}" for word, share in frequencies.items()))
+
+
+def write_labelled_text(path: Path, sentences: Iterable[tuple[str, str]]) -> None:
+    write_lines(path, (f"{label}\t{text}" for text, label in sentences if text.strip()))
+
+
+def random_sentences(lang: str, count: int) -> list[str]:
+    """Words drawn by their frequency. To a bag of n-grams these look like the language."""
+    rng = random.Random(f"sentences {lang}")
+    frequencies = word_frequencies(lang, 30_000)
+    words, totals = list(frequencies), list(accumulate(frequencies.values()))
+    return [
+        " ".join(rng.choices(words, cum_weights=totals, k=rng.randint(2, 14))) for _ in range(count)
+    ]
+
+
+def foreign_text(counts: Mapping[str, int]) -> list[tuple[str, str]]:
+    return [(text, FOREIGN) for lang, n in counts.items() for text in random_sentences(lang, n)]
+
+
+def without_marks(text: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFC", text) if unicodedata.category(c) != "Mn")
+
+
+def treebank_sentences(path: Path) -> list[str]:
+    """The text of each sentence of a CoNLL-U file."""
+    sentences, words, covered = [], [], 0
+    for line in [*read_lines(path), ""]:
+        if line[:1].isdigit():
+            number, form, *_, misc = line.split("\t")
+            first, _, last = number.partition("-")
+            if first.isdigit() and int(first) > covered:
+                covered = int(last or first)
+                words.append(form if "SpaceAfter=No" in misc else form + " ")
+        elif not line and words:
+            sentences.append("".join(words).strip())
+            words, covered = [], 0
+    return sentences
+
+
+def hold_out(items: Sequence[Item], every: int = 10) -> tuple[list[Item], list[Item]]:
+    """The items to train on, and every so many to measure with."""
+    return [item for index, item in enumerate(items) if index % every], list(items[::every])
+
+
+def european_text(own: str) -> list[tuple[str, str]]:
+    """Text in the languages most likely to turn up among Germanic dialects."""
+    others = ["de", "es", "fi", "fr", "it", "nl", "pl", "pt", "tr"]
+    return foreign_text({"en": 4000} | {lang: 500 for lang in others if lang != own})
+
+
+def write_corpus(lang: str, split: str, sentences: Iterable[Aligned]) -> None:
+    write_docs(CORPUS / lang / f"{split}.spacy", spacy.blank(lang), sentences)

@@ -1,0 +1,44 @@
+"""The `convert` command."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ..corpus.aligned import Aligned, count_words
+from ..corpus.docs import write_docs
+from ..corpus.entries import Columns
+from ..corpus.readers import read_corpus
+from ..errors import FileError
+from .options import DialectColumn, SourceColumn, Target, TargetColumn, blank
+
+
+def convert(
+    corpus: Annotated[Path, Argument(help="A corpus file, or a folder of them.")],
+    output: Annotated[Path, Argument(help="The .spacy file to write, or its folder.")],
+    lang: Annotated[str, Option("--lang", "-l", help="Language of the tokenizer.")] = "xx",
+    target: Target = None,
+    source_column: SourceColumn = None,
+    target_column: TargetColumn = None,
+    dialect_column: DialectColumn = None,
+) -> None:
+    """Align a corpus and save it for `spacy train`."""
+    if output.is_dir():
+        output /= f"{corpus.resolve().stem}.spacy"
+    if output.suffix != ".spacy" or output.resolve() == corpus.resolve():
+        raise FileError(output, None, "the output must be a new file whose name ends in .spacy.")
+    nlp = blank(lang)
+    columns = Columns(source_column, target_column, dialect_column)
+    write_docs(output, nlp, read_and_report(corpus, target, columns))
+
+
+def read_and_report(path: Path, target: Path | None, columns: Columns) -> list[Aligned]:
+    sentences = read_corpus(path, target, columns)
+    words, set_aside = count_words(sentences)
+    print(
+        f"{path}: {len(sentences):,} sentences, {words:,} words, "
+        f"{set_aside:,} ({set_aside / max(words, 1):.1%}) set aside as paraphrase",
+        file=sys.stderr,
+    )
+    return sentences

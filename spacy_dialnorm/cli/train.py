@@ -1,0 +1,108 @@
+"""The `train` command."""
+
+import signal
+import sys
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import spacy
+from typer import Argument, Exit, Option
+
+from ..components.storage import find_model
+from ..corpus.aligned import Aligned
+from ..corpus.docs import write_docs
+from ..corpus.entries import Columns, tidy
+from ..corpus.files import read_lines
+from ..corpus.resources import read_word_list
+from ..errors import FileError
+from ..evaluation.baselines import do_nothing, most_frequent_replacement
+from ..evaluation.measures import score_norms
+from ..labels import STANDARD, STANDARD_LABELS, UNNAMED
+from ..training.output import OutputFolder
+from ..training.plan import EngineName, make_config, shorten, split_dev
+from ..training.run import run_training
+from . import options
+from .convert import read_and_report
+from .evaluate import predict, print_table, score_identification
+
+
+def train(
+    corpus: Annotated[Path, Argument(help="A corpus file, or a folder of them.")],
+    output: Annotated[Path, Option("--output", "-o", help="Folder for the pipeline.")],
+    lang: Annotated[str, Option("--lang", "-l", help="Language of the tokenizer.")] = "xx",
+    dev: Annotated[Path | None, Option(help="Without it, a tenth is split off.")] = None,
+    word_list: Annotated[Path | None, Option(help="Standard words, with any counts.")] = None,
+    standard_text: Annotated[Path | None, Option(help="Text in the standard spelling.")] = None,
+    base_model: Annotated[
+        str | None, Option(help="A bundled language or a pipeline to start from.")
+    ] = None,
+    engine: EngineName = "edit",
+    max_steps: Annotated[int | None, Option(min=1, help="Default: by corpus size.")] = None,
+    target: options.Target = None,
+    dev_target: Annotated[Path | None, Option(help="As --target, for --dev.")] = None,
+    source_column: options.SourceColumn = None,
+    target_column: options.TargetColumn = None,
+    dialect_column: options.DialectColumn = None,
+) -> None:
+    """Train a pipeline from pairs of dialect text and its normalization."""
+    folder, nlp = OutputFolder(output), options.blank(lang)
+    if base_model:
+        find_model(base_model)
+    columns = Columns(source_column, target_column, dialect_column)
+    sentences = shorten(read_and_report(corpus, target, columns))
+    if dev:
+        held_out = shorten(read_and_report(dev, dev_target, columns))
+    elif len(sentences) < 2:
+        raise FileError(corpus, None, "one sentence is too few to split. Add more, or give --dev.")
+    else:
+        sentences, held_out = split_dev(sentences)
+    baselines = [
+        ("Do nothing", score_norms(held_out, do_nothing(held_out))),
+        ("Most frequent", score_norms(held_out, most_frequent_replacement(sentences, held_out))),
+    ]
+
+    config = make_config(sentences, lang, engine, max_steps, base_model)
+    with tempfile.TemporaryDirectory() as scratch:
+        paths = {name: Path(scratch, name) for name in ("train", "dev", "word_list", "labelled_text")}
+        _write_resources(paths, sentences, word_list, standard_text, bool(base_model))
+        write_docs(paths["train"], nlp, sentences)
+        write_docs(paths["dev"], nlp, held_out)
+        del sentences
+        config["paths"] = {name: path.as_posix() for name, path in paths.items()}
+        previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+        try:
+            run_training(config, folder)
+        except KeyboardInterrupt:
+            saved = f"The best model so far is in {folder.checkpoint}"
+            print("Interrupted.", saved if folder.has_checkpoint else "", file=sys.stderr)
+            raise Exit(130) from None
+        finally:
+            signal.signal(signal.SIGTERM, previous)
+
+    predicted = predict(spacy.load(folder.path), held_out)
+    scores = score_norms(held_out, predicted) | score_identification(held_out, predicted)
+    print_table([*baselines, ("This model", scores)])
+    print(f"Saved to {output}", file=sys.stderr)
+
+
+def _write_resources(
+    paths: dict[str, Path],
+    sentences: Sequence[Aligned],
+    word_list: Path | None,
+    standard_text: Path | None,
+    has_base: bool,
+) -> None:
+    """Write the word list and the identifier's text that the config names."""
+    lines = [tidy(line) for line in read_lines(standard_text)] if standard_text else []
+    # A base model's own list is likely to be far larger than that of some text.
+    counts = read_word_list(word_list or (None if has_base else standard_text))
+    paths["word_list"].write_text("".join(f"{w}\t{n}\n" for w, n in counts.items()), "utf-8")
+    labels = {sentence.dialect for sentence in sentences}
+    text = [(min(labels & STANDARD_LABELS, default=STANDARD), line) for line in lines if line]
+    if text and labels == {None}:
+        # To recognize the standard, the identifier needs something to tell it from.
+        for sentence in sentences:
+            sentence.dialect = UNNAMED
+    paths["labelled_text"].write_text("".join(f"{a}\t{b}\n" for a, b in text), "utf-8")

@@ -1,0 +1,1 @@
+"""What `dialnorm train` does around spaCy's own training."""
