@@ -1,10 +1,12 @@
-"""Prepares the Arabic word list, the identifier's extra text, and text to measure with."""
+"""Prepares Arabic: MADAR CODA, the word list, the identifier's extra text, and text to measure with."""
 
 import csv
 from collections import defaultdict
 from collections.abc import Iterator
 
 from spacy_dialnorm.corpus.files import read_lines
+from spacy_dialnorm.corpus.readers import read_corpus
+from spacy_dialnorm.labels import UNNAMED
 
 from .resources import (
     ASSETS,
@@ -14,6 +16,7 @@ from .resources import (
     treebank_sentences,
     without_marks,
     word_frequencies,
+    write_corpus,
     write_labelled_text,
     write_lines,
     write_word_list,
@@ -32,6 +35,12 @@ def standard_text() -> list[str]:
     return list(dict.fromkeys(without_marks(line).replace("ـ", "") for line in lines))
 
 
+def levantine_text() -> list[str]:
+    """Social media posts, so that not everything outside MADAR's travel phrases looks like MSA."""
+    files = [ASSETS / f"shami/Data/{name}.txt" for name in ("Lebanees", "Palestinian", "jordinian")]
+    return [without_marks(line.strip()) for file in files for line in read_lines(file)[::3]]
+
+
 def tweets() -> Iterator[tuple[str, str]]:
     for group in TWEET_GROUPS:
         lines = read_lines(ASSETS / f"qcri-pos/seg_plus_pos_{group}.txt")
@@ -43,8 +52,11 @@ def tweets() -> Iterator[tuple[str, str]]:
 
 
 def main() -> None:
+    for split in ("train", "dev"):
+        write_corpus("ar", split, read_corpus(ASSETS / f"madar-coda/{split}.tsv"))
     trained, held_out = hold_out(standard_text())
     text = [(line, "MSA") for line in trained] + foreign_text({"fa": 1000, "ur": 500})
+    text += [(line, UNNAMED) for line in levantine_text()]
     write_labelled_text(OUTPUT / "text.tsv", text)
     write_word_list(OUTPUT / "words.tsv", word_frequencies("ar", 400_000))
     write_labelled_text(OUTPUT / "tweets.tsv", tweets())

@@ -33,14 +33,13 @@ def utterances(path: Path) -> Iterator[tuple[str, Pairs]]:
 
 
 def main() -> None:
-    rows = (line.split("\t") for line in read_lines(ASSETS / "norwegian_places.tsv")[2:])
-    places = {place: (region, split) for place, region, split in rows}
+    places = resources.norwegian_places()
     # These informants are the test set for tagging.
     reserved = set(read_lines(ASSETS / "norwegian_treebank_speakers.txt"))
     speakers: dict[str, dict[str, list[Pairs]]] = defaultdict(lambda: defaultdict(list))
     interviewers = []
-    for path in sorted((ASSETS / "ndc-aligned").rglob("*.vrt")):
-        place = regex.split(r"_\d", path.stem)[0]
+    for path in sorted((ASSETS / "ndc-aligned/aligned").glob("*.vrt")):
+        place = resources.place_of(path.name)
         for speaker, pairs in utterances(path):
             if regex.fullmatch(rf"{place}_\d\w+", speaker):
                 if speaker not in reserved:

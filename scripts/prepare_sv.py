@@ -16,7 +16,7 @@ from spacy_dialnorm.corpus.entries import Entry, tidy
 from spacy_dialnorm.corpus.files import read_lines, read_text
 from spacy_dialnorm.corpus.parallel import whole_text
 from spacy_dialnorm.corpus.vertical import word_pair_entry
-from spacy_dialnorm.labels import STANDARD
+from spacy_dialnorm.labels import STANDARD, UNNAMED
 
 from . import resources
 from .imitation import imitate, word_pairs
@@ -48,7 +48,7 @@ def american_swedish() -> Iterator[Entry]:
             if label == f"{speaker}_orthography" and len(words) == len(norms) and words != norms:
                 pairs = [p for p in zip(words, norms) if regex.fullmatch(r"[\p{L}_]+", "".join(p))]
                 if pairs:
-                    yield word_pair_entry(pairs, None)
+                    yield word_pair_entry(pairs, UNNAMED)
 
 
 def spoken_lines(path: Path) -> list[str]:
@@ -64,7 +64,7 @@ def sweden() -> tuple[list[Entry], list[str]]:
     entries, text = [], []
     for path in sorted((folder / "txt").rglob("*.txt")):
         if path.stem in phonetic:
-            entries.append(whole_text(spoken_lines(phonetic[path.stem]), spoken_lines(path)))
+            entries.append(whole_text(spoken_lines(phonetic[path.stem]), spoken_lines(path), UNNAMED))
         else:
             text += spoken_lines(path)
     return entries, text
@@ -87,6 +87,8 @@ def main(held_out: str | None = None) -> None:
     resources.write_corpus("sv", "train", finland + others)
     resources.write_corpus("sv", "dev", align_entries(swedia(held_out)) if held_out else dev)
     write_texts("test", swedia(TEST_GROUP))
+    resources.write_corpus("sv", "test", align_entries(swedia(TEST_GROUP)))
+    (OUTPUT / "dev.tsv").unlink(missing_ok=True)
     if held_out:
         write_texts("dev", swedia(held_out))
 

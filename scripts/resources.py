@@ -7,6 +7,7 @@ from itertools import accumulate, islice
 from pathlib import Path
 from typing import TypeVar
 
+import regex
 import spacy
 import wordfreq
 
@@ -85,3 +86,13 @@ def european_text(own: str) -> list[tuple[str, str]]:
 
 def write_corpus(lang: str, split: str, sentences: Iterable[Aligned]) -> None:
     write_docs(CORPUS / lang / f"{split}.spacy", spacy.blank(lang), sentences)
+
+
+def norwegian_places() -> dict[str, tuple[str, str]]:
+    """The region and the split of each place."""
+    rows = (line.split("\t") for line in read_lines(ASSETS / "norwegian_places.tsv")[2:])
+    return {place: (region, split) for place, region, split in rows}
+
+
+def place_of(recording: str) -> str:
+    return regex.split(r"_\d", recording)[0]

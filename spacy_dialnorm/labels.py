@@ -5,5 +5,5 @@ STANDARD_LABELS = frozenset({STANDARD, "MSA"})
 # Training text in other languages. It is predicted as no dialect at all.
 FOREIGN = "foreign"
 LEFT_ALONE = STANDARD_LABELS | {FOREIGN}
-# For a corpus with no labels, when the standard has to be told from it.
+# Text in some dialect or other. It is predicted only by a model that has no named dialects.
 UNNAMED = "dialect"

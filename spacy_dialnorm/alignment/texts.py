@@ -14,6 +14,9 @@ WORD_PAIR_TOLERANCE = 1000
 SENTENCE_TOLERANCE = 2
 TEXT_TOLERANCE = 0
 SET_ASIDE = 0.0
+_ALIKE = 0.5
+# A word whose neighbours both correspond may differ more.
+_ALIKE_IN_PLACE = 0.75
 _LEARNING_ROUNDS = 2
 _LEARNING_WORDS = 40_000
 
@@ -98,10 +101,12 @@ def _groups(old: Segments, new: Segments, aligner: WordAligner) -> Iterator[_Gro
 def _paraphrases(
     groups: Iterable[_Group], aligner: WordAligner, tolerance: int
 ) -> Iterator[_Group]:
-    with_words = (
-        group for group in groups if group.source_word[:1].isalnum() or group.target_word[:1].isalnum()
-    )
-    for alike, run in groupby(with_words, lambda g: aligner.is_alike(g.source_word, g.target_word)):
+    def difference(group: _Group) -> float:
+        return aligner.difference(group.source_word, group.target_word)
+
+    with_words = (g for g in groups if g.source_word[:1].isalnum() or g.target_word[:1].isalnum())
+    for alike, run in groupby(with_words, lambda group: difference(group) <= _ALIKE):
         members = list(run)
-        if not alike and len(members) > tolerance:
+        lone = len(members) == 1 and difference(members[0]) <= _ALIKE_IN_PLACE
+        if not (alike or lone) and len(members) > tolerance:
             yield from members

@@ -16,7 +16,6 @@ _SHAPES = {(1, 1): 0.0, (2, 1): 0.6, (1, 2): 0.6, (2, 2): 1.5, (3, 1): 1.2, (1, 
 _SKIP_COST = 0.3
 _BAND = 12
 _ANCHOR_SIZES = (4, 2, 1)
-_ALIKE = 0.5
 _HABIT_COUNT = 3
 _HABIT_SHARE = 0.1
 _SKIP_HABIT_SHARE = 0.6
@@ -71,11 +70,11 @@ class WordAligner:
             Levenshtein.distance(self._rewrite(source), target) + 0.2,
         )
 
-    def is_alike(self, source: str, target: str) -> bool:
-        """Whether one is plausibly a respelling of the other, and no paraphrase."""
+    def difference(self, source: str, target: str) -> float:
+        """From about 0 for a respelling to 1 or more for another word, or for none."""
         if not (source and target):
-            return (source, target) in self._habits
-        return self._distance(source, target) <= _ALIKE * max(len(source), len(target))
+            return 0.0 if (source, target) in self._habits else 1.0
+        return self._distance(source, target) / max(len(source), len(target))
 
     def align(self, source: Sequence[str], target: Sequence[str]) -> list[Link]:
         return list(self._align(source, target, _ANCHOR_SIZES))
@@ -116,13 +115,23 @@ class WordAligner:
                         if before and shape_cost is not None:
                             cost = before[0] + shape_cost + self._distance(old, new)
                             ways.append((cost, sources, targets))
-                if ways:
-                    best[i, j] = min(ways)
+                for way in sorted(ways):
+                    if way[1] < 2 or self._is_merge(source[i - way[1] : i], target[j - way[2] : j]):
+                        best[i, j] = way
+                        break
         links = []
         while n or m:
             links.append(Link(*best[n, m][1:]))
             n, m = n - links[-1].sources, m - links[-1].targets
         return links[::-1]
+
+    def _is_merge(self, source: Sequence[str], target: Sequence[str]) -> bool:
+        """Whether the first and the last word both help to spell the target."""
+        joined = "".join(target)
+        whole, *shortened = (
+            self._distance("".join(words), joined) for words in (source, source[1:], source[:-1])
+        )
+        return whole < min(shortened) or whole == min(shortened) <= len(joined) / 3
 
 
 def _skip_cost(word: str) -> float:

@@ -2,22 +2,20 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
-from spacy.language import Language
 from typer import Argument, Option
 
 from ..components.normalizer import DialectNormalizer
 from ..corpus.aligned import Aligned
-from ..corpus.docs import from_doc
 from ..corpus.entries import Columns, tidy
 from ..corpus.files import read_lines, replacing
 from ..corpus.m2 import edits_for
 from ..corpus.readers import read_corpus
 from ..errors import DialnormError, FileError
-from ..evaluation.measures import score_dialects, score_norms
+from ..evaluation.measures import score_norms
+from ..evaluation.pipelines import Dialects, predict, score_identification
 from . import options
 
 _HEADINGS = {
@@ -30,12 +28,6 @@ _HEADINGS = {
     "acc": "Word acc.",
     "dialect_acc": "Dialect acc.",
 }
-
-
-class Dialects(StrEnum):
-    predicted = "predicted"
-    gold = "gold"
-    none = "none"
 
 
 def evaluate(
@@ -65,6 +57,7 @@ def evaluate(
         predicted = _read_predictions(predictions, sentences)
     else:
         nlp = options.load_pipeline(lang, model, "dialect_normalizer")
+        options.find_pipes(nlp, DialectNormalizer)
         predicted = predict(nlp, sentences, dialects)
     scores = score_norms(sentences, predicted, edits)
     if dialects == Dialects.predicted:
@@ -88,28 +81,6 @@ def _read_predictions(path: Path, gold: Sequence[Aligned]) -> list[Aligned]:
         problem = f"{len(lines)} lines for {len(gold)} gold sentences. Give one line for each."
         raise FileError(path, None, problem)
     return [Aligned.from_pair(sentence.source, line) for sentence, line in zip(gold, lines)]
-
-
-def predict(
-    nlp: Language, gold: Sequence[Aligned], dialects: Dialects = Dialects.predicted
-) -> list[Aligned]:
-    normalizers = options.find_pipes(nlp, DialectNormalizer)
-    for normalizer in normalizers if dialects == Dialects.none else ():
-        normalizer.use_dialect = False
-
-    def make_doc(sentence: Aligned) -> Any:
-        doc = nlp.make_doc(sentence.source)
-        if dialects == Dialects.gold:
-            doc._.dialect = sentence.dialect
-        return doc
-
-    return [from_doc(doc) for doc in nlp.pipe(map(make_doc, gold))]
-
-
-def score_identification(gold: Sequence[Aligned], predicted: Sequence[Aligned]) -> dict[str, Any]:
-    if not any(sentence.dialect for sentence in predicted):
-        return {}
-    return score_dialects((truth.dialect, guess.dialect) for truth, guess in zip(gold, predicted))
 
 
 def print_table(rows: Sequence[tuple[str, Mapping[str, Any]]]) -> None:

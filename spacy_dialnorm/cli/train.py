@@ -19,13 +19,14 @@ from ..corpus.resources import read_word_list
 from ..errors import FileError
 from ..evaluation.baselines import do_nothing, most_frequent_replacement
 from ..evaluation.measures import score_norms
+from ..evaluation.pipelines import predict, score_identification
 from ..labels import STANDARD, STANDARD_LABELS, UNNAMED
 from ..training.output import OutputFolder
 from ..training.plan import EngineName, make_config, shorten, split_dev
 from ..training.run import run_training
 from . import options
 from .convert import read_and_report
-from .evaluate import predict, print_table, score_identification
+from .evaluate import print_table
 
 
 def train(

@@ -16,7 +16,7 @@ from ..engines.base import Engine, Output, Pair, Resources, Sentence
 from ..errors import DialnormError, FileError
 from ..evaluation.scorers import score_normalizer
 from ..identification.documents import Identification
-from ..labels import LEFT_ALONE, STANDARD_LABELS
+from ..labels import LEFT_ALONE, STANDARD_LABELS, UNNAMED
 from ..text.projection import project
 from ..text.segments import Segments, segment
 from ..text.spelling import Alphabet, fold
@@ -137,7 +137,7 @@ class DialectNormalizer(DialectPipe):
         return [dialect and self._known_label(dialect) for dialect in dialects]
 
     def _known_label(self, dialect: str) -> str:
-        if dialect in self.engine.dialects or dialect in LEFT_ALONE:
+        if dialect in self.engine.dialects or dialect in LEFT_ALONE or dialect == UNNAMED:
             return dialect
         labels = sorted({*self.engine.dialects, *self._identifier.labels})
         for label in (*labels, *STANDARD_LABELS):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from sys import intern
 from typing import Any, NamedTuple
 
+from ..labels import UNNAMED
 from .base import Pair
 from .forms import OPAQUE, source_forms, target_forms
 
@@ -30,7 +31,7 @@ class Memory:
     def samples(self, pairs: Iterable[Pair]) -> list[Sample]:
         samples = []
         for sentence, gold in pairs:
-            if sentence.dialect and sentence.dialect not in self.dialects:
+            if sentence.dialect and sentence.dialect not in (UNNAMED, *self.dialects):
                 self.dialects.append(sentence.dialect)
             forms = tuple(map(intern, source_forms(sentence)))
             targets = tuple(form and intern(form) for form in target_forms(sentence, gold))

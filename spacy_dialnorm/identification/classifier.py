@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..labels import FOREIGN
+from ..labels import FOREIGN, LEFT_ALONE, UNNAMED
 from ..learning.hashing import HashTable, Strings
 from ..learning.lexicon import Lexicon
 from ..learning.ranker import Groups, Ranker, softmax
@@ -16,7 +16,8 @@ _WORD_SIZES = (1, 2)
 _VIEWS = len(_CHARACTER_SIZES) + len(_WORD_SIZES)
 _SMOOTHING = 0.1
 _MOST_FEATURES = 400_000
-_MOST_CALIBRATION_SENTENCES = 60_000
+_FOLDS = 10
+_MOST_IN_A_FOLD = 1500
 _CHUNK_CHARACTERS = 100_000
 # Words are counted by how common they are in the standard language.
 _ZIPF_BOUNDS = (0.1, 2.5, 3.5, 4.5)
@@ -42,7 +43,6 @@ class _Features:
         packed = packed[np.concatenate([[True], packed[1:] != packed[:-1]])]
         self.keys = packed.astype(np.uint32)
         self.cells = packed >> 32
-        self.sentences = self.cells // _VIEWS
         self.count = len(texts)
 
     def sums(self, values: np.ndarray) -> np.ndarray:
@@ -54,15 +54,31 @@ class _Features:
 
 
 class Classifier:
-    """Sentences are given as lists of words. Each n-gram counts once in a sentence."""
+    """Sentences are given as lists of words. Each n-gram counts once in a sentence.
+
+    One ranker decides between the standard, another language and any dialect. A second decides
+    among the named dialects. So text of an unnamed dialect can teach the first about new
+    domains without tying a domain to one name.
+    """
 
     def __init__(self) -> None:
-        self.labels: list[str] = []
+        self._classes: list[str] = []
         self._alphabet = Alphabet()
         self._table = HashTable()
         self._sizes = np.zeros(0, np.float32)
         self._lexicon = Lexicon()
-        self._ranker = Ranker()
+        self._ranker, self._dialect_ranker = Ranker(), Ranker()
+
+    def _named(self) -> list[int]:
+        dialects = [index for index, name in enumerate(self._classes) if name not in LEFT_ALONE]
+        return [index for index in dialects if self._classes[index] != UNNAMED] or dialects
+
+    def _left_alone(self) -> list[int]:
+        return [index for index, name in enumerate(self._classes) if name in LEFT_ALONE]
+
+    @property
+    def labels(self) -> list[str]:
+        return [self._classes[index] for index in self._named() + self._left_alone()]
 
     def _text(self, words: Iterable[str]) -> str:
         return " ".join(filter(None, map(self._alphabet.read, words)))
@@ -71,38 +87,40 @@ class Classifier:
         """Each label's probability for each sentence; zeros if no word is in a known script."""
         texts = [self._text(words) for words in sentences]
         readable = [index for index, text in enumerate(texts) if text]
-        probabilities = np.zeros((len(texts), len(self.labels)))
+        named, left_alone = self._named(), self._left_alone()
+        probabilities = np.zeros((len(texts), len(named) + len(left_alone)))
         for chunk in _chunks(texts, readable):
-            groups = self._evidence([texts[index] for index in chunk])
-            found = softmax(self._ranker.logits(groups.features), groups.sizes)
-            probabilities[chunk] = found.reshape(len(chunk), -1)
+            evidence = self._evidence([texts[index] for index in chunk])
+            others = _rank(self._ranker, evidence)[:, left_alone]
+            probabilities[chunk, len(named) :] = others
+            if named:
+                rest = np.maximum(1 - others.sum(1, keepdims=True), 0)
+                dialects = _rank(self._dialect_ranker, _among(evidence, named))
+                probabilities[chunk, : len(named)] = rest * dialects
         return probabilities
 
-    def _evidence(self, texts: Sequence[str], own_labels: np.ndarray | None = None) -> Groups:
-        """A row for each sentence and label. With `own_labels`, as if the sentences were new."""
+    def _evidence(self, texts: Sequence[str], left_out: HashTable | None = None) -> np.ndarray:
+        """Features for each sentence and class, going by all counts but those `left_out`."""
         features = _Features(texts)
         counts = self._table.get(features.keys).astype(np.float32)
-        if own_labels is not None:
-            own = np.arange(len(counts)), own_labels[features.sentences]
-            counts[own] = np.maximum(counts[own] - 1, 0)
+        if left_out:
+            counts = np.maximum(counts - left_out.get(features.keys), 0, dtype=np.float32)
         # Counts are scaled as if every label had as much text as the median one.
         log_rates = np.log(counts * (np.median(self._sizes) / self._sizes) + np.float32(_SMOOTHING))
         sums = features.sums(np.hstack([log_rates, counts == 0, np.ones((len(counts), 1), "f")]))
-        labels = len(self.labels)
+        labels = len(self._classes)
         scores, missing, sizes = sums[..., :labels], sums[..., labels:-1], sums[..., -1:]
-        root = np.sqrt(np.maximum(sizes, 1))
-        scores = (scores - scores.mean(2, keepdims=True)) / root
-        prior = scores.mean(1, keepdims=True)
-        by_label = [
-            prior - prior.max(2, keepdims=True),
+        sizes = np.maximum(sizes, 1)
+        scores, root = scores / np.sqrt(sizes), np.sqrt(sizes)
+        by_class = [
+            scores.mean(1, keepdims=True),
             scores,
-            missing / np.maximum(sizes, 1),
-            (missing - missing.min(2, keepdims=True)) / root,
+            missing / root,
+            missing / sizes,
             self._word_frequencies(texts)[:, :, None].repeat(labels, 2),
             np.eye(labels)[None].repeat(len(texts), 0),
         ]
-        rows = np.concatenate(by_label, 1, dtype=np.float32).transpose(0, 2, 1)
-        return Groups(rows.reshape(len(texts) * labels, -1), np.full(len(texts), labels))
+        return _among(np.concatenate(by_class, 1, dtype=np.float32).transpose(0, 2, 1), range(labels))
 
     def _word_frequencies(self, texts: Sequence[str]) -> np.ndarray:
         lengths = np.array([text.count(" ") + 1 for text in texts])
@@ -124,61 +142,94 @@ class Classifier:
         self._alphabet = self._alphabet.extended(
             text for text, label in sentences if label != FOREIGN
         )
-        # A repeated sentence would still be counted when it is left out for calibration.
         distinct = {(self._text(text.split()), label): None for text, label in sentences}
         labelled = [item for item in distinct if item[0]]
         if not labelled:
             return
-        self.labels += sorted({label for _, label in labelled} - set(self.labels))
+        self._classes += sorted({label for _, label in labelled} - set(self._classes))
         texts = [text for text, _ in labelled]
-        gold = np.array([self.labels.index(label) for _, label in labelled])
-        self._count(texts, gold)
-        sample = range(0, len(texts), 1 + len(texts) // _MOST_CALIBRATION_SENTENCES)
-        parts = [
-            self._evidence([texts[index] for index in chunk], gold[chunk]).features
-            for chunk in _chunks(texts, sample)
-        ]
-        gold = gold[sample]
-        weights = np.array([priors.get(label, 1.0) for label in self.labels])[gold]
-        groups = Groups(np.concatenate(parts), np.full(len(gold), len(self.labels)))
-        self._ranker = Ranker().fit(groups, gold, weights / np.bincount(gold)[gold])
+        gold = np.array([self._classes.index(label) for _, label in labelled])
+        self._add(self._count(texts, gold, range(len(texts))))
+        self._calibrate(texts, gold, np.array([priors.get(label, 1.0) for label in self._classes]))
 
-    def _count(self, texts: Sequence[str], gold: np.ndarray) -> None:
-        columns = []
-        for label in range(len(self.labels)):
-            column = HashTable()
-            if label < len(self._sizes):
-                column = HashTable(self._table.keys, self._table.values[:, label])
-            for chunk in _chunks(texts, np.flatnonzero(gold == label).tolist(), 10):
-                column += HashTable.count(_Features([texts[index] for index in chunk]).keys)
-            columns.append(column)
-        self._sizes = np.array([column.values.sum() for column in columns], np.float32)
+    def _count(self, texts: Sequence[str], gold: np.ndarray, indices: Sequence[int]) -> HashTable:
+        columns = [HashTable() for _ in self._classes]
+        for label in range(len(columns)):
+            for chunk in _chunks(texts, (index for index in indices if gold[index] == label), 5):
+                columns[label] += HashTable.count(_Features([texts[index] for index in chunk]).keys)
         keys = np.unique(np.concatenate([column.keys for column in columns]))
-        counts = np.column_stack([column.get(keys) for column in columns])
+        return HashTable(keys, np.column_stack([column.get(keys) for column in columns]))
+
+    def _add(self, table: HashTable) -> None:
+        sizes = table.values.sum(0, dtype=np.float32)
+        if known := len(self._sizes):
+            sizes[:known] += self._sizes
+            widened = np.pad(self._table.values, ((0, 0), (0, len(sizes) - known)))
+            table += HashTable(self._table.keys, widened)
         # Keep the n-grams that are commonest in some label, for its size.
-        rates = (counts / self._sizes).sum(1)
+        rates = (table.values / sizes).sum(1)
         kept = np.sort(np.argsort(-rates, kind="stable")[:_MOST_FEATURES])
-        self._table = HashTable(keys[kept], np.minimum(counts[kept], 2**16 - 1))
+        self._table, self._sizes = HashTable(table.keys[kept], table.values[kept]), sizes
+
+    def _calibrate(self, texts: Sequence[str], gold: np.ndarray, priors: np.ndarray) -> None:
+        # Each fold is an unbroken stretch of every label's text. That keeps a speaker, or the
+        # translations of one sentence, on one side, as they are in use.
+        members = [np.flatnonzero(gold == label) for label in range(len(self._classes))]
+        parts, sample = [], []
+        for stretches in zip(*(np.array_split(indices, _FOLDS) for indices in members)):
+            if not (fold := np.concatenate(stretches).tolist()):
+                continue
+            left_out = self._count(texts, gold, fold)
+            chosen = [i for part in stretches for i in part[:: 1 + len(part) // _MOST_IN_A_FOLD]]
+            for chunk in _chunks(texts, chosen):
+                parts.append(self._evidence([texts[index] for index in chunk], left_out))
+            sample += chosen
+        evidence, gold = np.concatenate(parts), gold[sample]
+        weights = priors[gold] / np.bincount(gold)[gold]
+        self._ranker = Ranker().fit(_groups(evidence), gold, weights)
+        if len(named := self._named()) > 1:
+            kept = np.isin(gold, named)
+            groups, places = _groups(_among(evidence[kept], named)), np.searchsorted(named, gold[kept])
+            self._dialect_ranker = Ranker().fit(groups, places, weights[kept], decay=1.0)
 
     def to_data(self) -> dict[str, Any]:
         return {
-            "labels": self.labels,
+            "classes": self._classes,
             "alphabet": self._alphabet.to_data(),
             "table": self._table.to_data(),
             "sizes": self._sizes,
             "lexicon": self._lexicon.to_data(),
-            "ranker": self._ranker.weights,
+            "rankers": [self._ranker.weights, self._dialect_ranker.weights],
         }
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> "Classifier":
         classifier = cls()
-        classifier.labels, classifier._sizes = list(data["labels"]), data["sizes"]
+        classifier._classes, classifier._sizes = list(data["classes"]), data["sizes"]
         classifier._alphabet = Alphabet(*data["alphabet"])
         classifier._table = HashTable.from_data(data["table"])
         classifier._lexicon = Lexicon.from_data(data["lexicon"])
-        classifier._ranker = Ranker(data["ranker"])
+        classifier._ranker, classifier._dialect_ranker = map(Ranker, data["rankers"])
         return classifier
+
+
+def _among(evidence: np.ndarray, classes: Sequence[int]) -> np.ndarray:
+    """The evidence for some classes, with the sums over n-grams measured from the best of them."""
+    evidence = evidence[:, classes]
+    scores, missing = evidence[..., : 1 + _VIEWS], evidence[..., 1 + _VIEWS : 1 + 2 * _VIEWS]
+    scores -= scores.max(1, keepdims=True)
+    missing -= missing.min(1, keepdims=True)
+    return evidence
+
+
+def _groups(evidence: np.ndarray) -> Groups:
+    sentences, classes, width = evidence.shape
+    return Groups(evidence.reshape(-1, width), np.full(sentences, classes))
+
+
+def _rank(ranker: Ranker, evidence: np.ndarray) -> np.ndarray:
+    groups = _groups(evidence)
+    return softmax(ranker.logits(groups.features), groups.sizes).reshape(len(evidence), -1)
 
 
 def _chunks(texts: Sequence[str], indices: Iterable[int], scale: int = 1) -> Iterable[list[int]]:

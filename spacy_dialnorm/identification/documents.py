@@ -8,7 +8,7 @@ import numpy as np
 from ..labels import FOREIGN
 
 # The chance that a sentence's dialect is drawn afresh, and not taken from its document.
-_STRAY = 0.2
+_STRAY = 0.1
 
 
 class Identification(NamedTuple):

@@ -11,6 +11,7 @@ _BASE = 0x9E3779B97F4A7C15
 _INVERSE = pow(_BASE, -1, 2**64)
 _MIXER = np.uint64(0xD6E8FEB86659FD93)
 _HALF = np.uint64(32)
+_MANY_KEYS = 2000
 
 
 def _powers(base: int, count: int) -> np.ndarray:
@@ -79,7 +80,14 @@ class HashTable:
     def get(self, keys: np.ndarray) -> np.ndarray:
         if not len(self.keys):
             return np.zeros(keys.shape + self.values.shape[1:], self.values.dtype)
-        places = self.keys.searchsorted(keys)
+        if keys.size < _MANY_KEYS:
+            places = self.keys.searchsorted(keys)
+        else:
+            # Searching in order stays within the processor's cache.
+            numbered = np.sort(keys.ravel().astype(np.uint64) << _HALF | np.arange(keys.size, dtype="u8"))
+            places = np.empty(keys.shape, np.intp)
+            found = self.keys.searchsorted((numbered >> _HALF).astype(np.uint32))
+            places.reshape(-1)[numbered.astype(np.uint32)] = found
         values = self.values.take(places, axis=0, mode="clip")
         values[self.keys.take(places, mode="clip") != keys] = 0
         return values

@@ -8,8 +8,7 @@ from thinc.api import Adam
 _HIDDEN = 48
 _BATCH = 128
 _LEARN_RATE = 0.01
-_WEIGHT_DECAY = 0.05
-_EPOCHS = 15
+_EPOCHS = 10
 _MOST_STEPS = 6000
 _FEWEST_GROUPS = 100
 
@@ -52,7 +51,7 @@ class Ranker:
         hidden = np.maximum(features @ hidden_weights + bias, 0)
         return features[:, 0] + hidden @ output + features @ direct
 
-    def fit(self, groups: Groups, gold: np.ndarray, weights: np.ndarray) -> "Ranker":
+    def fit(self, groups: Groups, gold: np.ndarray, weights: np.ndarray, decay: float = 0.2) -> "Ranker":
         """A new ranker, trained from this one. `gold` is each group's right row, within it."""
         if len(gold) < _FEWEST_GROUPS:
             return self
@@ -69,7 +68,7 @@ class Ranker:
         params = [param.astype(np.float32) for param in start]
         steps = min(_MOST_STEPS, _EPOCHS * len(gold) // _BATCH)
         rates = (_LEARN_RATE * (1 - step / steps) for step in range(steps + 1))
-        optimizer = Adam(rates, L2=_WEIGHT_DECAY, use_averages=False)
+        optimizer = Adam(rates, L2=decay, use_averages=False)
         for batch in rng.choice(len(gold), (steps, _BATCH), p=weights / weights.sum()):
             raw, sizes = groups.features[groups.rows_of(batch)], groups.sizes[batch]
             features = (raw - mean) / spread

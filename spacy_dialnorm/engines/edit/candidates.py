@@ -139,6 +139,7 @@ class CandidateFinder:
         described = self._lexicon.describe(list(words))
         rarer = np.where(described[edges[:, 0], 0] <= described[edges[:, 1], 0], *edges.T)
         lexical = described[rarer].T
+        other = described[edges.sum(1) - rarer, :2].T * (splits > 0)
         in_targets = self._ngrams.get(hash_strings(list(words)))[edges].min(1) - own
         in_targets = np.log1p(np.maximum(in_targets, 0))
 
@@ -167,6 +168,7 @@ class CandidateFinder:
             in_targets > 0,
             per_word(np.maximum, in_targets),
             *lexical,
+            *other,
             *(lexical[:2] - per_word(np.maximum, lexical[:2])),
             per_word(np.add, lexical[0] * same),
         ]

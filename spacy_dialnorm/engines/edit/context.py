@@ -1,7 +1,6 @@
 """Chooses among a word's surviving candidates by the words around it."""
 
 from collections.abc import Sequence
-from os.path import commonprefix
 from typing import Any
 
 import numpy as np
@@ -9,11 +8,7 @@ import numpy as np
 from ...learning.hashing import HashTable, combine, hash_strings
 from ...learning.ranker import Groups, Ranker, ranges, softmax
 from .candidates import edge_words
-
-# A word's candidates with their probabilities, the likeliest first.
-Shortlist = list[tuple[str, float]]
-# Two of these stand on each side of every sentence.
-EDGE = "\x05"
+from .shortlists import EDGE, ENDING, FORM, HEAD, TAIL, WHOLE, Lattice
 
 _BITS = 20
 _EPOCHS = 2
@@ -22,7 +17,6 @@ _CHUNK = 20_000
 _LEARN_RATE = 0.1
 _DAMPING = 1.0
 _WEIGHT_STEP = 1 / 128
-_HEAD, _TAIL, _WHOLE, _EDIT, _ENDING = range(5)
 
 
 def ngram_keys(sentences: Sequence[Sequence[str]]) -> np.ndarray:
@@ -30,48 +24,6 @@ def ngram_keys(sentences: Sequence[Sequence[str]]) -> np.ndarray:
     edges = [edge_words(word) for sentence in sentences for word in (EDGE, *sentence)]
     heads, tails = (hash_strings(words) for words in zip(*edges, (EDGE, EDGE)))
     return np.concatenate([heads, tails[heads != tails], combine(tails[:-1], heads[1:])])
-
-
-def _names(form: str, spelling: str) -> tuple[str, ...]:
-    shared = len(commonprefix([form, spelling]))
-    shared_end = len(commonprefix([form[shared:][::-1], spelling[shared:][::-1]]))
-    old, new = form[shared : len(form) - shared_end], spelling[shared : len(spelling) - shared_end]
-    edit = f"{old}>{new}{shared > 0:d}{shared_end > 0:d}" if old or new else "="
-    return *edge_words(spelling), spelling + "\n", edit, spelling[-2:] + "\n"
-
-
-class Lattice:
-    """Running text in which each word is an index into a list of distinct shortlists."""
-
-    def __init__(
-        self,
-        forms: Sequence[str],
-        shortlists: Sequence[Shortlist],
-        words: np.ndarray,
-        dialects: np.ndarray,
-    ) -> None:
-        self.words, self.dialects = words, dialects
-        self.sizes = np.array([len(shortlist) for shortlist in shortlists])
-        self.starts = self.sizes.cumsum() - self.sizes
-        self.priors = np.array([p for shortlist in shortlists for _, p in shortlist], np.float32)
-        names = [
-            name
-            for form, shortlist in zip(forms, shortlists)
-            for spelling, _ in shortlist
-            for name in _names(form, spelling)
-        ]
-        hashes = hash_strings([*forms, *names])
-        self.form_keys, self.keys = hashes[: len(forms)], hashes[len(forms) :].reshape(-1, 5)
-        # In training, the first and last word of each position's gold.
-        self.gold_edges: np.ndarray | None = None
-
-    def rows(self, positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The candidates at some positions, and how many each has."""
-        words = self.words[positions]
-        return ranges(self.starts[words], self.sizes[words]), self.sizes[words]
-
-    def best(self, positions: np.ndarray) -> np.ndarray:
-        return self.keys[self.starts[self.words[positions]]]
 
 
 class ContextRanker:
@@ -87,7 +39,7 @@ class ContextRanker:
         return softmax(logits + self._weights[_hashed(lattice, positions)].sum(0), groups.sizes)
 
     def fit(
-        self, lattice: Lattice, positions: np.ndarray, gold: np.ndarray, ngrams: HashTable
+        self, lattice: Lattice, positions: np.ndarray, gold: np.ndarray, importance: np.ndarray, ngrams: HashTable
     ) -> "ContextRanker":
         """A new ranker, trained from this one. `gold` indexes each position's shortlist."""
         parts = [
@@ -95,7 +47,7 @@ class ContextRanker:
             for start in range(0, len(positions), _CHUNK)
         ]
         groups = Groups(np.concatenate(parts), lattice.rows(positions)[1])
-        ranker = self._ranker.fit(groups, gold, np.ones(len(gold)))
+        ranker = self._ranker.fit(groups, gold, importance)
         logits = np.concatenate([ranker.logits(part) for part in parts])
         weights = self._weights.copy()
         squares = np.full(len(weights), _DAMPING, np.float32)
@@ -106,6 +58,7 @@ class ContextRanker:
                 slots, sizes = _hashed(lattice, positions[batch]), groups.sizes[batch]
                 gradient = softmax(logits[groups.rows_of(batch)] + weights[slots].sum(0), sizes)
                 gradient[sizes.cumsum() - sizes + gold[batch]] -= 1
+                gradient *= importance[batch].repeat(sizes)
                 telling = np.abs(gradient) > 0.002
                 used, inverse = np.unique(slots[:, telling].ravel(), return_inverse=True)
                 summed = np.bincount(inverse, np.tile(gradient[telling], len(slots)))
@@ -130,13 +83,13 @@ def _counted(lattice: Lattice, positions: np.ndarray, ngrams: HashTable) -> Grou
     """Features from how often each candidate stands beside its neighbours' best spellings."""
     rows, sizes = lattice.rows(positions)
     at = positions.repeat(sizes)
-    head, tail = lattice.keys[rows, _HEAD], lattice.keys[rows, _TAIL]
-    left, right = lattice.best(at - 1)[:, _TAIL], lattice.best(at + 1)[:, _HEAD]
+    head, tail = lattice.keys[rows, HEAD], lattice.keys[rows, TAIL]
+    left, right = lattice.best(at - 1)[:, TAIL], lattice.best(at + 1)[:, HEAD]
     keys = np.array([combine(left, head), combine(tail, right), head, tail, left, right])
     counts = ngrams.get(keys).astype(np.float32)
     if (gold := lattice.gold_edges) is not None:
         # The sentence itself is in the counts, and must not vouch for its own gold.
-        own = [gold[at, _HEAD], gold[at, _TAIL], gold[at - 1, _TAIL], gold[at + 1, _HEAD]]
+        own = [gold[at, HEAD], gold[at, TAIL], gold[at - 1, TAIL], gold[at + 1, HEAD]]
         own_keys = np.array([combine(own[2], own[0]), combine(own[1], own[3]), *own])
         counts = np.maximum(counts - (keys == own_keys), 0)
     starts = sizes.cumsum() - sizes
@@ -151,7 +104,7 @@ def _counted(lattice: Lattice, positions: np.ndarray, ngrams: HashTable) -> Grou
         *logs,
         *np.log(rates / rivals),
         *np.log1p(np.add.reduceat(counts[:2], starts, axis=1)).repeat(sizes, axis=1),
-        *(lattice.priors[lattice.starts[lattice.words[at + side]]] for side in (-1, 1)),
+        *(lattice.priors[lattice.starts[at + side]] for side in (-1, 1)),
     ]
     return Groups(np.array(columns, np.float32).T.copy(), sizes)
 
@@ -159,19 +112,20 @@ def _counted(lattice: Lattice, positions: np.ndarray, ngrams: HashTable) -> Grou
 def _hashed(lattice: Lattice, positions: np.ndarray) -> np.ndarray:
     """The weight slots of each candidate: a column a candidate."""
     around = positions + np.arange(-2, 3)[:, None]
-    best, forms = lattice.best(around), lattice.form_keys[lattice.words[around]]
-    left, right = best[1, :, _TAIL], best[3, :, _HEAD]
-    far_left, far_right = best[0, :, _TAIL], best[4, :, _HEAD]
-    dialects = lattice.dialects[positions].astype(np.uint32)
+    best = lattice.best(around)
+    forms = best[..., FORM]
+    left, right = best[1, :, TAIL], best[3, :, HEAD]
+    far_left, far_right = best[0, :, TAIL], best[4, :, HEAD]
+    dialects = lattice.dialects[positions]
     pairs = combine(
         np.array([left, far_left, right, forms[2], forms[2], forms[2]]),
         np.array([right, left, far_right, left, right, dialects]),
     )
     singles = [left, right, far_left, far_right, forms[1], forms[3], forms[2], dialects]
-    contexts = np.concatenate([singles, pairs, best[[1, 3], :, _ENDING]])
+    contexts = np.concatenate([singles, pairs, best[[1, 3], :, ENDING]])
     rows, sizes = lattice.rows(positions)
     # Each context gets its own odd multiplier, so that equal words in different roles differ.
     roles = np.arange(1, 2 * len(contexts), 2, dtype=np.uint32)[:, None] * np.uint32(0x9E3779B1)
     contexts = ((contexts + np.uint32(1)) * roles).repeat(sizes, axis=1)
-    mixed = (lattice.keys[rows, _WHOLE:].T[:, None] ^ contexts) * np.uint32(0x85EBCA6B)
+    mixed = (lattice.keys[rows, WHOLE:].T[:, None] ^ contexts) * np.uint32(0x85EBCA6B)
     return (mixed >> np.uint32(32 - _BITS)).reshape(-1, len(rows))

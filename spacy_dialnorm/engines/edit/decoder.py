@@ -12,7 +12,8 @@ from ...learning.ranker import Groups, Ranker, softmax
 from ..forms import OPAQUE, is_word
 from ..memory import Memory, Sample
 from .candidates import FREQUENT, CandidateFinder, Candidates, Query, edge_words
-from .context import EDGE, ContextRanker, Lattice, Shortlist
+from .context import ContextRanker
+from .shortlists import EDGE, Lattice, Shortlist, Shortlists
 
 _LEAST_PROBABILITY = 0.004
 _LONGEST_SHORTLIST = 6
@@ -34,7 +35,7 @@ def noisy_dialect(dialect: int, count: int, chance: float) -> int:
     return 1 + int(wrong * count) if wrong < 1 else dialect
 
 
-def lay_out(sentences: Iterable[Iterable[Query]]) -> tuple[list[Query], np.ndarray]:
+def _lay_out(sentences: Iterable[Iterable[Query]]) -> tuple[list[Query], np.ndarray]:
     """The distinct queries, and the padded running text as indices into them."""
     indices = {Query(EDGE, 0): 0}
     words = [0, 0]
@@ -53,6 +54,21 @@ class Decoder:
 
     def shortlists(self, queries: Sequence[Query], finder: CandidateFinder) -> list[Shortlist]:
         return [short for found in _find(queries, finder) for short in self._shorten(found)]
+
+    def choose(
+        self, lattice: Lattice, ngrams: HashTable, keep_bonus: float
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The best row at each position, and its probability."""
+        chosen, scores = lattice.starts.copy(), np.ones(len(lattice.starts))
+        ambiguous = np.flatnonzero(lattice.sizes > 1)
+        for start in range(0, len(ambiguous), _CHUNK):
+            positions = ambiguous[start : start + _CHUNK]
+            rows, sizes = lattice.rows(positions)
+            probabilities = self.context.probabilities(lattice, positions, ngrams)
+            merits = probabilities * np.exp(keep_bonus * lattice.is_unchanged(rows))
+            best = np.lexsort((-merits, positions.repeat(sizes)))[sizes.cumsum() - sizes]
+            chosen[positions], scores[positions] = rows[best], probabilities[best]
+        return chosen, scores
 
     def _shorten(self, found: Candidates) -> list[Shortlist]:
         logits = self._ranker.logits(found.groups.features)
@@ -73,9 +89,11 @@ class Decoder:
         ngrams: HashTable,
         members: int,
         folds: int,
+        unnamed_weight: float,
     ) -> "Decoder":
         """A new decoder, trained from this one on each word as if it had not been seen."""
-        queries, words = lay_out(_held_out_queries(samples, memory, members, folds))
+        queries, words = _lay_out(_held_out_queries(samples, memory, members, folds))
+        weights = np.array([1.0 if query.own_dialect else unnamed_weight for query in queries])
         asked = [index for index, query in enumerate(queries) if query.member != _UNTESTABLE]
         found = _find([queries[index] for index in asked], finder)
         spellings = [options for part in found for options in part.spellings]
@@ -86,23 +104,26 @@ class Decoder:
         gold = np.array([_place(queries[i].own_target, s) for i, s in zip(asked, spellings)])
         usable = np.flatnonzero((gold >= 0) & (groups.sizes > 1))
         chosen = Groups(groups.features[groups.rows_of(usable)], groups.sizes[usable])
-        ranker = self._ranker.fit(chosen, gold[usable], np.bincount(words)[asked][usable])
+        ranker = self._ranker.fit(chosen, gold[usable], (weights * np.bincount(words))[asked][usable])
 
         shortlists = [[(query.own_target or query.form, 1.0)] for query in queries]
         decoder = Decoder(ranker, self.context)
         for index, shortlist in zip(asked, (s for part in found for s in decoder._shorten(part))):
             shortlists[index] = shortlist
         del found, groups, chosen
-        lattice = make_lattice(queries, shortlists, words)
+        store = Shortlists()
+        store.extend(queries, shortlists)
+        lattice = Lattice(store, words)
         targets = [query.form if query.own_target is None else query.own_target for query in queries]
         edges = hash_strings([word for target in targets for word in edge_words(target)])
         lattice.gold_edges = edges.reshape(-1, 2)[words]
         gold = np.array(
             [_place(q.own_target, [s for s, _ in short]) for q, short in zip(queries, shortlists)]
         )[words]
-        positions = np.flatnonzero((gold >= 0) & (lattice.sizes[words] > 1))
+        positions = np.flatnonzero((gold >= 0) & (lattice.sizes > 1))
         if len(positions):
-            decoder.context = self.context.fit(lattice, positions, gold[positions], ngrams)
+            importance = weights[words[positions]]
+            decoder.context = self.context.fit(lattice, positions, gold[positions], importance, ngrams)
         return decoder
 
     def to_data(self) -> list:
@@ -111,13 +132,6 @@ class Decoder:
     @classmethod
     def from_data(cls, data: Sequence[Any]) -> "Decoder":
         return cls(Ranker(data[0]), ContextRanker.from_data(data[1]))
-
-
-def make_lattice(
-    queries: Sequence[Query], shortlists: Sequence[Shortlist], words: np.ndarray
-) -> Lattice:
-    dialects = np.array([query.dialect for query in queries])[words]
-    return Lattice([query.form for query in queries], shortlists, words, dialects)
 
 
 def _find(queries: Sequence[Query], finder: CandidateFinder) -> list[Candidates]:

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from itertools import count, repeat
 from typing import Any
 
 import numpy as np
@@ -15,12 +16,13 @@ from ..base import Engine, Output, Pair, Resources, Sentence
 from ..forms import decode, is_word, source_forms
 from ..memory import Memory, Sample
 from .candidates import CandidateFinder, Query
-from .context import Shortlist, ngram_keys
-from .decoder import Decoder, fold_of, lay_out, make_lattice, noisy_dialect
+from .context import ngram_keys
+from .decoder import Decoder, fold_of, noisy_dialect
+from .shortlists import EDGE, Lattice, Shortlists
 from .synthesis import synthesize
 from .tagger import Tagger
 
-_CACHE_SIZE = 100_000
+_CACHE_SIZE = 200_000
 _CHUNK = 20_000
 # The tagger is for rare words, so it skips a pair seen n times with probability 1 - n^-0.7.
 _SUBSAMPLING = 0.7
@@ -36,9 +38,10 @@ def make_edit_engine(
     folds: int = 5,
     candidates: int = 16,
     synthetic: float = 0.0,
+    unnamed_weight: float = 1.0,
     keep_bonus: float = 0.0,
 ) -> "EditEngine":
-    return EditEngine(model, networks, folds, candidates, synthetic, keep_bonus)
+    return EditEngine(model, networks, folds, candidates, synthetic, unnamed_weight, keep_bonus)
 
 
 class EditEngine(Engine):
@@ -49,6 +52,7 @@ class EditEngine(Engine):
     folds: into how many folds the training sentences fall.
     candidates: how many spellings the tagger may propose for a word.
     synthetic: made-up words from the word list, for each real word that the tagger trains on.
+    unnamed_weight: how much a sentence with no named dialect counts, against 1 for the others.
     keep_bonus: log odds added to leaving a word alone, which trades recall for precision.
     """
 
@@ -61,12 +65,14 @@ class EditEngine(Engine):
         folds: int,
         candidates: int,
         synthetic: float,
+        unnamed_weight: float,
         keep_bonus: float,
     ) -> None:
         if not 1 <= networks <= folds > 1:
             raise DialnormError("The edit engine needs 2 or more folds, and 1 to `folds` networks.")
         super().__init__()
         self._prototype, self._networks, self._synthetic_share = model, networks, synthetic
+        self._unnamed_weight = unnamed_weight
         self._configured = {"folds": folds, "candidates": candidates, "keep_bonus": keep_bonus}
         self.reset()
 
@@ -80,7 +86,7 @@ class EditEngine(Engine):
         self._memory, self._tagger, self._lexicon, self._ngrams = memory, tagger, lexicon, ngrams
         self._decoder = self._first_decoder = decoder
         self.model.layers[:] = [tagger.model]
-        self._cache: dict[Query, Shortlist] = {}
+        self._clear_cache()
         self._samples: list[Sample] = []
         self._synthetic: list[tuple[str, str, int]] = []
         self._counted_samples = self._steps = self._fitted_steps = 0
@@ -93,11 +99,15 @@ class EditEngine(Engine):
     def normalize(self, sentences: Sequence[Sentence]) -> list[Output]:
         self._settle()
         all_forms = [source_forms(sentence) for sentence in sentences]
-        dialects = [self._memory.dialect_number(sentence.dialect) for sentence in sentences]
-        queries, words = lay_out(
-            [Query(form, dialect) for form in forms] for forms, dialect in zip(all_forms, dialects)
-        )
-        targets, scores = self._choose(queries, self._shortlists(queries), words)
+        padding = [(EDGE, 0)] * 2
+        keys = padding.copy()
+        for sentence, forms in zip(sentences, all_forms):
+            keys += zip(forms, repeat(self._memory.dialect_number(sentence.dialect)))
+            keys += padding
+        lattice = self._lattice(keys)
+        rows, chances = self._decoder.choose(lattice, self._ngrams, self._settings["keep_bonus"])
+        spellings = self._shortlists.spellings
+        targets, scores = [spellings[row] for row in rows.tolist()], chances.tolist()
         outputs = []
         start = 2
         for sentence, forms in zip(sentences, all_forms):
@@ -107,39 +117,24 @@ class EditEngine(Engine):
         return outputs
 
     def _finder(self) -> CandidateFinder:
-        count = self._settings["candidates"]
-        return CandidateFinder(self._memory, self._tagger, self._lexicon, self._ngrams, count)
+        most = self._settings["candidates"]
+        return CandidateFinder(self._memory, self._tagger, self._lexicon, self._ngrams, most)
 
-    def _shortlists(self, queries: Sequence[Query]) -> list[Shortlist]:
-        if len(self._cache) > _CACHE_SIZE:
-            self._cache.clear()
-        if new := [query for query in queries if query not in self._cache]:
-            self._cache.update(zip(new, self._decoder.shortlists(new, self._finder())))
-        return [self._cache[query] for query in queries]
+    def _clear_cache(self) -> None:
+        self._shortlists = Shortlists()
+        self._numbers: dict[tuple[str, int], int] = {}
 
-    def _choose(
-        self, queries: Sequence[Query], shortlists: Sequence[Shortlist], words: np.ndarray
-    ) -> tuple[list[str], list[float]]:
-        """The target and the score at each position of the running text."""
-        indices = words.tolist()
-        targets = [shortlists[index][0][0] for index in indices]
-        scores = [1.0] * len(targets)
-        ambiguous = np.flatnonzero(np.array([len(short) > 1 for short in shortlists])[words])
-        if not len(ambiguous):
-            return targets, scores
-        lattice = make_lattice(queries, shortlists, words)
-        keep_odds = float(np.exp(self._settings["keep_bonus"]))
-        for start in range(0, len(ambiguous), _CHUNK):
-            positions = ambiguous[start : start + _CHUNK]
-            found = self._decoder.context.probabilities(lattice, positions, self._ngrams)
-            probabilities = iter(found.tolist())
-            for position in positions.tolist():
-                form, best = queries[indices[position]].form, 0.0
-                for (spelling, _), chance in zip(shortlists[indices[position]], probabilities):
-                    merit = chance * keep_odds if spelling == form else chance
-                    if merit > best:
-                        best, targets[position], scores[position] = merit, spelling, chance
-        return targets, scores
+    def _lattice(self, keys: Sequence[tuple[str, int]]) -> Lattice:
+        """Shortlist the forms, each in its dialect, that have not been met before."""
+        if self._shortlists.count > _CACHE_SIZE:
+            self._clear_cache()
+        numbers = self._numbers
+        if new := [key for key in dict.fromkeys(keys) if key not in numbers]:
+            queries = [Query(*key) for key in new]
+            first = self._shortlists.count
+            self._shortlists.extend(queries, self._decoder.shortlists(queries, self._finder()))
+            numbers.update(zip(new, count(first)))
+        return Lattice(self._shortlists, np.array([numbers[key] for key in keys]))
 
     def initialize(self, pairs: Sequence[Pair], resources: Resources) -> None:
         samples = self._memory.samples(pairs)
@@ -171,9 +166,10 @@ class EditEngine(Engine):
         words = []
         for sample in samples:
             fold = fold_of(sample, self._settings["folds"])
+            weight = 1.0 if sample.dialect else self._unnamed_weight
             for form, target in _word_pairs(sample):
-                count = sum(self._memory.counts[form][target].values())
-                words.append((form, target, sample.dialect, fold, count**-_SUBSAMPLING))
+                seen = self._memory.counts[form][target][sample.dialect]
+                words.append((form, target, sample.dialect, fold, weight * seen**-_SUBSAMPLING))
         losses = []
         for member in range(len(self._tagger.networks)):
             chosen = [word[:3] for word in words if word[3] != member and random.random() < word[4]]
@@ -193,7 +189,7 @@ class EditEngine(Engine):
         if not self._stale:
             return
         self._stale = False
-        self._cache.clear()
+        self._clear_cache()
         self._tagger.round_weights()
         for start in range(self._counted_samples, len(self._samples), _CHUNK):
             targets = [
@@ -206,7 +202,7 @@ class EditEngine(Engine):
             self._fitted_steps = self._steps
             members, folds = len(self._tagger.networks), self._settings["folds"]
             self._decoder = self._first_decoder.fit(
-                self._samples, self._memory, self._finder(), self._ngrams, members, folds
+                self._samples, self._memory, self._finder(), self._ngrams, members, folds, self._unnamed_weight
             )
 
     def to_data(self) -> dict[str, Any]:

@@ -1,0 +1,100 @@
+"""Fetches one language's assets, and fails on a wrong checksum, which spaCy's command does not."""
+
+import argparse
+import hashlib
+import shutil
+import sys
+import urllib.request
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import srsly
+
+from spacy_dialnorm.corpus.files import read_lines, replacing
+
+from .resources import ASSETS, norwegian_places, place_of, write_lines
+
+FOLDERS = {
+    "ar": ["madar-coda", "tatoeba-ar", "flores200-ar", "shami", "qcri-pos", "ud-ar_padt"],
+    "de": ["archimob", "ud-de_gsd", "noah"],
+    "nb": ["ndc-aligned", "ud-no_bokmaal"],
+    "sv": ["swedia-finland", "cans-swedish", "ndc-swedish", "ud-sv_talbanken"],
+}
+
+
+class Asset(NamedTuple):
+    path: Path
+    url: str
+    checksum: str | None
+
+
+def declared(folder: str, split: str) -> Iterator[Asset]:
+    for asset in dict(srsly.read_yaml("project.yml"))["assets"]:  # type: ignore[arg-type]
+        path = Path(asset["dest"])
+        if path.is_relative_to(ASSETS / folder) and (split == "test" or not asset.get("extra")):
+            yield Asset(path, asset["url"], asset.get("checksum"))
+    if (listing := ASSETS / f"{folder}.md5").exists():
+        address, *lines = read_lines(listing)
+        for checksum, name in (line.split(maxsplit=1) for line in lines):
+            url = address.removeprefix("# ") + name
+            yield Asset(ASSETS / folder / name, url, None if checksum == "-" else checksum)
+
+
+def md5(path: Path) -> str:
+    return hashlib.md5(path.read_bytes(), usedforsecurity=False).hexdigest()
+
+
+def fetch(asset: Asset, local: Path | None) -> None:
+    if asset.path.exists() and asset.checksum in (None, md5(asset.path)):
+        return
+    source = local / asset.path.relative_to(ASSETS) if local else asset.url
+    with replacing(asset.path) as draft:
+        try:
+            if isinstance(source, Path):
+                shutil.copyfile(source, draft)
+            else:
+                urllib.request.urlretrieve(source, draft)
+        except OSError as error:
+            sys.exit(f"Cannot get {source}: {error}. Set local_data to a folder that has it.")
+        if asset.checksum not in (None, md5(draft)):
+            sys.exit(f"{source} does not have the checksum {asset.checksum}. Get it again.")
+
+
+def fetch_norwegian_test_places(archive: Asset, local: Path | None) -> list[Path]:
+    places = {place for place, (_, split) in norwegian_places().items() if split == "test"}
+    folder = archive.path.with_name("aligned")
+    copies = (local / folder.relative_to(ASSETS)).glob("*.vrt") if local else []
+    files: list = [path for path in copies if place_of(path.name) in places]
+    if not files:
+        fetch(archive, local)
+        (root,) = zipfile.Path(archive.path).iterdir()
+        files = [file for file in (root / "aligned").iterdir() if place_of(file.name) in places]
+    folder.mkdir(parents=True, exist_ok=True)
+    for file in files:
+        (folder / file.name).write_bytes(file.read_bytes())
+    return sorted(folder / file.name for file in files)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("lang", choices=FOLDERS)
+    parser.add_argument("split", choices=["dev", "test"])
+    parser.add_argument("--local", default="")
+    args = parser.parse_args()
+    local = Path(args.local) if args.local else None
+    paths = []
+    for asset in (each for folder in FOLDERS[args.lang] for each in declared(folder, args.split)):
+        if asset.path.suffix == ".zip":
+            paths += fetch_norwegian_test_places(asset, local)
+        else:
+            fetch(asset, local)
+            paths.append(asset.path)
+    stamp = ASSETS / f"verified/{args.lang}.md5"
+    write_lines(stamp, (f"{md5(path)}  {path.as_posix()}" for path in paths))
+    print(f"{len(paths)} files are in place.")
+
+
+if __name__ == "__main__":
+    main()

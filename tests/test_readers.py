@@ -1,0 +1,144 @@
+import csv
+import json
+
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from spacy_dialnorm import DialnormError
+from spacy_dialnorm.corpus.entries import Columns
+from spacy_dialnorm.corpus.readers import read_corpus
+from spacy_dialnorm.corpus.resources import read_word_list
+
+PAIRS = [("int vet ja", "inte vet jag", "Nyland"), ("hä e bra", "det är bra", "Åland")]
+UNLABELLED = [(source, target, None) for source, target, _ in PAIRS]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(name, content, **options):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return [(s.source, s.target, s.dialect) for s in read_corpus(path, **options)]
+
+    return read
+
+
+def table(separator, header=("source", "target", "dialect"), end="\n"):
+    return "".join(separator.join(row) + end for row in (header, *PAIRS))
+
+
+@pytest.mark.parametrize(
+    "name, content",
+    [
+        ("a.tsv", table("\t")),
+        ("a.CSV", table(",")),
+        ("a.csv", table(";", end="\r\n")),
+        ("a.csv", table(", ", end="\r")),
+        ("a.csv", "\ufeff" + table(",", ("RAW", "Coda", "City"))),
+        ("a.csv", "My corpus, 2020\n\n" + table(";", end=";;\n;;\n")),
+        ("a.txt", table("\t", ("Dialect", "Standard", "Region"))),
+        ("a.jsonl", "\n\n".join(json.dumps(dict(zip(("raw", "norm", "dialect"), p))) for p in PAIRS)),
+        (
+            "a.vrt",
+            '<doc dialect="Nyland">\n<u id="1">\nint\tinte\nvet\tvet\nja\tjag\n</u>\n</doc>\n'
+            '<u dialect="Åland">\nhä\tdet\ne\tär\nbra\tbra\n</u>',
+        ),
+    ],
+)
+def test_labelled_formats(read, name, content):
+    assert read(name, content) == PAIRS
+
+
+def test_workbook(tmp_path):
+    workbook = openpyxl.Workbook()
+    workbook.active.append(["Notes"])
+    sheet = workbook.create_sheet()
+    for row in (["Title"], [], [None, "Source", "Target", "Dialect"], *([None, *p] for p in PAIRS)):
+        sheet.append(row)
+    workbook.save(tmp_path / "a.xlsx")
+    assert [(s.source, s.target, s.dialect) for s in read_corpus(tmp_path / "a.xlsx")] == PAIRS
+
+
+def test_columns_by_name_by_number_or_unheaded(read):
+    assert read("a.csv", table(",", ("x", "y", "z")), columns=Columns("X", "y", "z")) == PAIRS
+    rows = "".join(f"{target}\t{source}\n" for source, target, _ in PAIRS)
+    assert read("a.tsv", rows, columns=Columns("2", "1")) == UNLABELLED
+    assert read("a.tsv", "".join(f"{s}\t{t}\n" for s, t, _ in PAIRS)) == UNLABELLED
+
+
+def test_labels_differing_in_case_are_one(read):
+    rows = read("a.csv", "source,target,dialect\na,b,BEI\nc,d,bei\ne,f,BEI\ng,g,Standard")
+    assert [row[2] for row in rows] == ["BEI", "BEI", "BEI", "standard"]
+
+
+def test_unquoted_tsv_keeps_its_quotation_marks(read):
+    assert read("a.tsv", 'source\ttarget\n"ja" sa ja\t"ja" sade jag\n')[0][0] == '"ja" sa ja'
+
+
+def test_norm_splits_merges_and_deletions(tmp_path):
+    path = tmp_path / "a.norm"
+    path.write_text("dasch\tdas_ist\nhets\that es\nuf\taufgehen\ngaa\t\n\t\nja\tja\neh\n@a_b\t@a_b\n")
+    first, second = read_corpus(path)
+    assert first.pieces == ["das ist ", "hat es ", "auf", "gehen"]
+    assert second.pieces == ["ja ", "", "@a_b"]
+
+
+def test_conllu(read):
+    rows = [("1", "inte", "Phono=int"), ("2", "vet", "_"), ("3", "jag", "Phono=ja|SpaceAfter=No")]
+    lines = ["\t".join([n, form, *"_______", misc]) for n, form, misc in [*rows, ("4", ".", "_")]]
+    content = "# dialect = Nyland\n" + "\n".join(lines)
+    assert read("a.conllu", content) == [("int vet ja.", "inte vet jag.", "Nyland")]
+
+
+@pytest.mark.parametrize("target", ["inte vet jag\n\ndet är bra\n", "inte vet\njag det\när bra"])
+def test_parallel_files(read, tmp_path, target):
+    (tmp_path / "b.txt").write_text(target, "utf-8")
+    assert read("a.txt", "int vet ja\nhä e bra\n", target=tmp_path / "b.txt") == UNLABELLED
+
+
+def test_convert_loses_nothing(dialnorm, toy_corpus, toy_pairs, tmp_path):
+    dialnorm("convert", toy_corpus, tmp_path / "out" / "a.spacy", "--lang", "sl")
+    assert [(s.source, s.target, s.dialect) for s in read_corpus(tmp_path / "out")] == toy_pairs
+
+
+@pytest.mark.parametrize(
+    "name, content, message",
+    [
+        ("a.csv", "source,target\na,b\nh\xe4,det".encode("latin-1"), "a.csv, line 3: .*UTF-8"),
+        ("a.csv", "source,target\na,b".encode("utf-16"), "line 1: .*UTF-8"),
+        ("a.csv", "Hochdeutsch,Wallis\ngut,güet", "line 1: .*--source-column"),
+        ("a.csv", "source,target\na,b\nja, nej,ja, nej", "line 3: more cells"),
+        ("a.csv", 'source,target\n"a,b\nc,d\n', "line 2: a quotation mark"),
+        ("a.csv", "source,target\na,\n", "line 2: the normalization is missing"),
+        ("a.csv", "source,target\n", "no pairs"),
+        ("a.jsonl", '{"raw": "a", "norm": "b"}\n{"raw"', "line 2: not a JSON object"),
+        ("a.norm", "int inte\n", "line 1: .*one tab"),
+        ("a.conllu", "1\tinte\n", "line 1: .*ten"),
+        ("a.m2", "S a b\nA 1 5|||R|||c|||REQUIRED|||-NONE-|||0\n", "line 2: .*outside"),
+        ("a.xlsx", "source,target", "no xlsx workbook"),
+        ("a.spacy", "source,target", "no .spacy file"),
+        ("a.docx", "", "unknown format"),
+    ],
+)
+def test_errors_name_the_place_and_the_cause(read, name, content, message):
+    with pytest.raises(DialnormError, match=message):
+        read(name, content)
+
+
+CELLS = st.text("aä,;\" '", min_size=1, max_size=12).map(lambda text: " ".join(["x", *text.split()]))
+
+
+@given(st.lists(st.tuples(CELLS, CELLS), min_size=1, max_size=3), st.sampled_from(",;"))
+def test_what_csv_writes_is_read_back(tmp_path_factory, pairs, delimiter):
+    path = tmp_path_factory.getbasetemp() / "written.csv"
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, delimiter=delimiter).writerows([("source", "target"), *pairs])
+    assert [(s.source, s.target) for s in read_corpus(path)] == pairs
+
+
+def test_word_lists(tmp_path):
+    path = tmp_path / "words.txt"
+    path.write_text("hus\t10\nbil;2\n  3 båt\nett hus\n", "utf-8")
+    assert read_word_list(path) == {"hus": 11, "bil": 2, "båt": 3, "ett": 1}

@@ -1,0 +1,135 @@
+import pytest
+import spacy
+from spacy.cli.train import train as spacy_train
+from spacy.tokens import DocBin
+from spacy.training import Example
+from typer.testing import CliRunner
+
+from spacy_dialnorm import DialnormError, make_example
+from spacy_dialnorm.cli import app
+from spacy_dialnorm.training.output import OutputFolder
+
+from .conftest import ROOT
+
+PAIRS = [
+    ("ja eh vet int", "jag vet inte", "A"),
+    ("dasch bra .", "das ist bra.", "B"),
+    ("till baka nu", "tillbaka nu", "A"),
+]
+
+
+@pytest.mark.parametrize("engine", [{}, {"@misc": "spacy_dialnorm.LookupEngine.v1"}])
+def test_own_weights_replace_the_bundled_ones_and_are_saved(tmp_path, engine):
+    spacy.util.fix_random_seed(0)
+    nlp = spacy.blank("sv")
+    nlp.add_pipe("dialect_identifier")
+    nlp.add_pipe("dialect_normalizer", config={"engine": engine})
+    if not engine:
+        nlp("int vet ja")
+    examples = [make_example(nlp, *pair) for pair in PAIRS]
+    optimizer = nlp.initialize(lambda: examples)
+    for _ in range(30):
+        nlp.update(examples, sgd=optimizer)
+    nlp.to_disk(tmp_path)
+    loaded = spacy.load(tmp_path)
+    for source, target, dialect in PAIRS:
+        docs = nlp(source), loaded(source)
+        assert [(doc._.normalized, doc._.dialect) for doc in docs] == [(target, dialect)] * 2
+        assert [t._.norm_score for t in docs[0]] == [t._.norm_score for t in docs[1]]
+    assert loaded(PAIRS[0][0])[1]._.norm == ""
+
+
+def test_examples_given_only_to_update_are_learned():
+    nlp = spacy.blank("xx")
+    nlp.add_pipe("dialect_normalizer")
+    examples = [make_example(nlp, *pair) for pair in PAIRS]
+    nlp.initialize(lambda: examples[:1])
+    nlp.update(examples)
+    assert (nlp("dasch bra .")._.normalized, nlp("dasch bra")._.dialect) == ("das ist bra.", "B")
+
+
+def test_missing_gold_is_an_error_unless_another_component_trains():
+    nlp = spacy.blank("ar")
+    nlp.add_pipe("dialect_normalizer")
+    examples = [Example.from_dict(nlp.make_doc("تغيرلي"), {"tags": ["V"]})]
+    nlp.initialize(lambda: examples)
+    with pytest.raises(DialnormError, match="store_user_data"):
+        nlp.update(examples)
+    nlp.add_pipe("tagger")
+    nlp.initialize(lambda: examples)
+    nlp.update(examples)
+    assert nlp("فيك تغيرلي مقعدي؟")._.normalized == "فيك تغير لي مقعدي؟"
+
+
+@pytest.mark.parametrize("lang", ["ar", "de", "nb", "sv"])
+def test_plain_spacy_train(dialnorm, toy_corpus, toy_pairs, tmp_path, lang):
+    corpus = tmp_path / "toy.spacy"
+    dialnorm("convert", toy_corpus, corpus, "--lang", lang)
+    overrides = {
+        **dict.fromkeys(["paths.train", "paths.dev"], str(corpus)),
+        **dict.fromkeys(["paths.word_list", "paths.labelled_text"]),
+        "training.max_steps": 2,
+    }
+    spacy_train(ROOT / f"configs/{lang}.cfg", tmp_path, overrides=overrides)
+    doc = spacy.load(tmp_path / "model-last")(toy_pairs[0][0])
+    assert (doc._.normalized, doc._.dialect) == toy_pairs[0][1:]
+
+
+def test_a_corpus_saved_without_extensions_is_refused(dialnorm, tmp_path):
+    DocBin(docs=[make_example(spacy.blank("xx"), "a", "b").reference]).to_disk(tmp_path / "a.spacy")
+    with pytest.raises(DialnormError, match="doc 1 has no `token._.norm`"):
+        dialnorm("train", tmp_path / "a.spacy", "--output", tmp_path / "model")
+
+
+def test_train_command_generalizes_to_new_words(dialnorm, toy_corpus, tmp_path):
+    output = dialnorm("train", toy_corpus, "-l", "sl", "-o", tmp_path / "model", "--max-steps", 120)
+    errors = {line[:13].strip(): float(line[13:].split()[4]) for line in output.splitlines()[1:]}
+    assert errors["This model"] < errors["Most frequent"] / 5 < errors["Do nothing"]
+    doc = spacy.load(tmp_path / "model")("Chichochulipo ruchichi.")
+    assert (doc._.normalized, doc._.dialect) == ("Kikokulipo rukiki.", "hill")
+    assert str(tmp_path.parent) not in (tmp_path / "model/config.cfg").read_text("utf-8")
+
+
+def test_standard_text_is_recognized_without_labels(dialnorm, toy_pairs, tmp_path):
+    (tmp_path / "a.tsv").write_text("".join(f"{s}\t{t}\n" for s, t, _ in toy_pairs[1::2]))
+    (tmp_path / "text.txt").write_text("\n".join(t for _, t, _ in toy_pairs[::2]))
+    options = "--standard-text", tmp_path / "text.txt", "--engine", "lookup"
+    dialnorm("train", tmp_path / "a.tsv", "--output", tmp_path / "model", *options)
+    docs = spacy.load(tmp_path / "model").pipe(["chichi lacho chuma", "kiki lako kuma"])
+    assert [doc._.dialect for doc in docs] == ["dialect", "standard"]
+
+
+def test_a_base_model_keeps_its_knowledge_and_yields_to_the_corpus(dialnorm, tmp_path):
+    corpus = tmp_path / "a.csv"
+    corpus.write_text("source,target\n" + "int kan ja,icke kan jag\n" * 3)
+    dialnorm("train", corpus, "-l", "sv", "-o", tmp_path / "m", "--base-model", "sv", "--max-steps", 3)
+    assert spacy.load(tmp_path / "m")("ja vet int va di jör")._.normalized == "jag vet icke vad de gör"
+
+
+def test_an_interrupted_run_spares_the_earlier_model(dialnorm, toy_corpus, tmp_path, monkeypatch):
+    model = tmp_path / "model"
+    dialnorm("train", toy_corpus, "--output", model, "--engine", "lookup")
+    (model / "notes.txt").write_text("mine")
+    earlier = {path: path.read_bytes() for path in model.rglob("*") if path.is_file()}
+    save = OutputFolder.save
+
+    def save_and_interrupt(self, nlp):
+        save(self, nlp)
+        raise KeyboardInterrupt
+
+    arguments = ["train", str(toy_corpus), "--output", str(model), "--max-steps", "3"]
+    with monkeypatch.context() as patch:
+        patch.setattr(OutputFolder, "save", save_and_interrupt)
+        assert CliRunner().invoke(app, arguments).exit_code == 130
+    assert {path: path.read_bytes() for path in earlier} == earlier
+    assert spacy.load(tmp_path / "model-unfinished-1")("chichi lacho")._.dialect == "hill"
+
+    dialnorm(*arguments)
+    assert spacy.load(model).get_pipe("dialect_normalizer").engine.kind == "edit"
+    assert (model / "notes.txt").read_text() == "mine"
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["model", "model-unfinished-1"]
+
+
+def test_a_folder_that_is_no_pipeline_is_not_overwritten(dialnorm, toy_corpus):
+    with pytest.raises(DialnormError, match="is no pipeline"):
+        dialnorm("train", toy_corpus, "--output", toy_corpus.parent)
