@@ -79,7 +79,9 @@ def norwegian(nlp: Language, split: str) -> Scores:
     gold = read_corpus(CORPUS / f"nb/{split}.spacy")
     return score_norms(gold, predict(nlp, gold)) | {
         "sentence_region_acc": sentence_accuracy(nlp, gold),
-        "speaker_region_acc": accuracy(nlp, read_labelled_text(CORPUS / f"nb/speakers-{split}.tsv")),
+        "speaker_region_acc": accuracy(
+            nlp, read_labelled_text(CORPUS / f"nb/speakers-{split}.tsv")
+        ),
     }
 
 

@@ -1,4 +1,4 @@
-"""Prepares Arabic: MADAR CODA, the word list, the identifier's extra text, and text to measure with."""
+"""Prepares Arabic from MADAR CODA, with extra text for the identifier."""
 
 import csv
 from collections import defaultdict

@@ -2,6 +2,7 @@
 
 import random
 import unicodedata
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import regex
@@ -25,6 +26,7 @@ EVERYDAY_HABITS = [
     (r"(?<=\p{L}{2})scht", "st", 0.3),
     (r"([aeiou]\u0308?)\1", r"\1", 0.5),
 ]
+APOSTROPHE_SHARE = 0.25
 
 
 def everyday_spelling(word: str, rng: random.Random) -> str:
@@ -33,6 +35,14 @@ def everyday_spelling(word: str, rng: random.Random) -> str:
         if rng.random() < chance:
             word = regex.sub(pattern, replacement, word)
     return unicodedata.normalize("NFC", word)
+
+
+def with_apostrophes(sentence: Aligned, rng: random.Random) -> Aligned:
+    """Writers often join an article to its noun, as in d'Stadt, which ArchiMob never does."""
+    if rng.random() > APOSTROPHE_SHARE:
+        return sentence
+    # The apostrophe takes the place of the space, so the alignment holds.
+    return replace(sentence, source=regex.sub(r"(?<=\b[dsz]) (?=\p{L}{3})", "'", sentence.source))
 
 
 def main() -> None:
@@ -44,7 +54,7 @@ def main() -> None:
     extra = [Aligned.from_pair(*pair) for pair in dict.fromkeys(everyday) if pair[0] not in seen]
     for sentence in (*train, *dev):
         sentence.dialect = LABEL
-    resources.write_corpus("de", "train", [*train, *extra])
+    resources.write_corpus("de", "train", [*(with_apostrophes(s, rng) for s in train), *extra])
     resources.write_corpus("de", "dev", dev)
 
     treebank = resources.treebank_sentences(ASSETS / "ud-de_gsd/de_gsd-ud-dev.conllu")

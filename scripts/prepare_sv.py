@@ -43,7 +43,9 @@ def swedia(group: str) -> list[Entry]:
 def american_swedish() -> Iterator[Entry]:
     """Each phonetic turn is followed by its orthography, word for word."""
     for path in sorted((ASSETS / "cans-swedish").glob("*.ort.txt")):
-        turns = [block.split() for block in regex.split(r"\n\s*\n", read_text(path)) if block.strip()]
+        turns = [
+            block.split() for block in regex.split(r"\n\s*\n", read_text(path)) if block.strip()
+        ]
         for (speaker, *words), (label, *norms) in pairwise(turns):
             if label == f"{speaker}_orthography" and len(words) == len(norms) and words != norms:
                 pairs = [p for p in zip(words, norms) if regex.fullmatch(r"[\p{L}_]+", "".join(p))]
@@ -64,7 +66,9 @@ def sweden() -> tuple[list[Entry], list[str]]:
     entries, text = [], []
     for path in sorted((folder / "txt").rglob("*.txt")):
         if path.stem in phonetic:
-            entries.append(whole_text(spoken_lines(phonetic[path.stem]), spoken_lines(path), UNNAMED))
+            entries.append(
+                whole_text(spoken_lines(phonetic[path.stem]), spoken_lines(path), UNNAMED)
+            )
         else:
             text += spoken_lines(path)
     return entries, text
@@ -94,11 +98,11 @@ def main(held_out: str | None = None) -> None:
 
     treebank = resources.treebank_sentences(ASSETS / "ud-sv_talbanken/sv_talbanken-ud-dev.conllu")
     written, held_out_text = resources.hold_out(treebank, 2)
-    made_up = resources.random_sentences("sv", 8000)
-    text = [(line, STANDARD) for line in spoken + written + made_up[:4000]]
+    made_up = resources.random_sentences("sv", 28_000)
+    text = [(line, STANDARD) for line in spoken + written + made_up[:24_000]]
     for index, region in enumerate(REGIONS.values()):
         pairs = word_pairs([sentence for sentence in finland if sentence.dialect == region])
-        text += [(line, region) for line in imitate(made_up[4000 + index :: 4], pairs)]
+        text += [(line, region) for line in imitate(made_up[24_000 + index :: 4], pairs)]
     resources.write_labelled_text(OUTPUT / "text.tsv", text + resources.european_text("sv"))
     resources.write_word_list(OUTPUT / "words.tsv", resources.word_frequencies("sv", 300_000))
     resources.write_lines(OUTPUT / "standard-dev.txt", held_out_text)

@@ -1,4 +1,5 @@
 import unicodedata
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import spacy
@@ -42,7 +43,8 @@ def test_merge(bundled):
         ("sv", "ja va me på teevlingar", "jag var med på tävlingar"),
         ("sv", "ja va såmmararbeetare tå", "jag var sommararbetare då"),
         ("de", "Das isch nöd so guet gsi.", "Das ist nicht so gut gewesen."),
-        ("nb", "Æ veit ikkje ka æ ska gjør.", "Jeg vet ikke hva jeg skal gjøre."),
+        ("de", "Mir gönd i d'Stadt.", "Wir gehen in die Stadt."),
+        ("nb", "Ka ska æ gjør? Æ e ikkje heime.", "Hva skal jeg gjøre? Jeg er ikke hjemme."),
     ],
 )
 def test_case_punctuation_and_unicode_forms(bundled, lang, text, expected):
@@ -57,7 +59,10 @@ def test_case_punctuation_and_unicode_forms(bundled, lang, text, expected):
         ("sv", "Regeringen har beslutat att höja skatten på bensin.", "standard"),
         ("de", "Die Regierung hat gestern ein neues Gesetz beschlossen.", "standard"),
         ("nb", "Regjeringen har besluttet å øke avgiften på bensin.", "standard"),
-        *((lang, "I do not know what he is doing there.", None) for lang in ("ar", "sv", "de", "nb")),
+        *(
+            (lang, "I do not know what he is doing there.", None)
+            for lang in ("ar", "sv", "de", "nb")
+        ),
         ("ar", "من نمی‌دانم که او آنجا چه کار می‌کند.", None),
         *(("ar", text, None) for text in ("", " \n", "12 ?", "😀")),
     ],
@@ -100,7 +105,8 @@ def test_a_given_dialect_is_used(bundled):
 
 
 @pytest.mark.parametrize(
-    "span", ["#أنا_تلفونو", "@أنا", "https://example.org/أنا", "[أنا تلفونو]", "Hello", "٣٫٥", "\n\n"]
+    "span",
+    ["#أنا_تلفونو", "@أنا", "https://example.org/أنا", "[أنا تلفونو]", "Hello", "٣٫٥", "\n\n"],
 )
 def test_protected_text_passes_through(bundled, span):
     doc = bundled("ar")(f"بدي رقم تلفونو و {span} عنوانو")
@@ -135,6 +141,15 @@ def test_batches_give_the_same_as_single_docs(bundled):
         assert (norms(batched), batched._.dialect) == (norms(single), single._.dialect)
         scores = [[token._.norm_score for token in doc] for doc in (batched, single)]
         assert scores[0] == pytest.approx(scores[1], abs=1e-4)
+
+
+def test_threads_share_a_pipeline(bundled):
+    texts = [f"{BEIRUT} {first}{second}لو" for first in "بتنيم" for second in "سشصطعفقك"]
+    fresh = spacy.blank("ar")
+    fresh.add_pipe("dialect_normalizer")
+    with ThreadPoolExecutor(4) as pool:
+        found = list(pool.map(norms, pool.map(fresh, texts)))
+    assert found == [norms(doc) for doc in bundled("ar").pipe(texts)]
 
 
 def test_annotations_survive_doc_operations(bundled):

@@ -54,7 +54,9 @@ def test_network_gradients_match_finite_differences():
     network = build_char_tagger(8, [1, 2])
     grow(network, 6, 3)
     before = np.array([0, 1, 2, 3, 0, 1, 2])
-    X = Characters(np.array([[i % 3, 3 + i % 2] for i in range(7)]), before, np.roll(before[::-1], 4))
+    X = Characters(
+        np.array([[i % 3, 3 + i % 2] for i in range(7)]), before, np.roll(before[::-1], 4)
+    )
     weights = np.random.normal(size=(7, 3)).astype("f")
     network.begin_update(X)[1](weights)
     for name in network.param_names:
@@ -85,5 +87,7 @@ def test_hash_tables_count_add_and_save(first, second):
 
 
 def test_lexicon_ranks_words_by_frequency_in_any_case():
-    frequent, rare, unknown = Lexicon.from_counts({"Haus": 1000, "maus": 1}).zipf(["haus", "Maus", "x"])
+    frequent, rare, unknown = Lexicon.from_counts({"Haus": 1000, "maus": 1}).zipf(
+        ["haus", "Maus", "x"]
+    )
     assert frequent > rare > unknown == 0

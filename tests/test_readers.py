@@ -39,7 +39,10 @@ def table(separator, header=("source", "target", "dialect"), end="\n"):
         ("a.csv", "\ufeff" + table(",", ("RAW", "Coda", "City"))),
         ("a.csv", "My corpus, 2020\n\n" + table(";", end=";;\n;;\n")),
         ("a.txt", table("\t", ("Dialect", "Standard", "Region"))),
-        ("a.jsonl", "\n\n".join(json.dumps(dict(zip(("raw", "norm", "dialect"), p))) for p in PAIRS)),
+        (
+            "a.jsonl",
+            "\n\n".join(json.dumps(dict(zip(("raw", "norm", "dialect"), p))) for p in PAIRS),
+        ),
         (
             "a.vrt",
             '<doc dialect="Nyland">\n<u id="1">\nint\tinte\nvet\tvet\nja\tjag\n</u>\n</doc>\n'
@@ -79,7 +82,9 @@ def test_unquoted_tsv_keeps_its_quotation_marks(read):
 
 def test_norm_splits_merges_and_deletions(tmp_path):
     path = tmp_path / "a.norm"
-    path.write_text("dasch\tdas_ist\nhets\that es\nuf\taufgehen\ngaa\t\n\t\nja\tja\neh\n@a_b\t@a_b\n")
+    path.write_text(
+        "dasch\tdas_ist\nhets\that es\nuf\taufgehen\ngaa\t\n\t\nja\tja\neh\n@a_b\t@a_b\n"
+    )
     first, second = read_corpus(path)
     assert first.pieces == ["das ist ", "hat es ", "auf", "gehen"]
     assert second.pieces == ["ja ", "", "@a_b"]
@@ -127,7 +132,9 @@ def test_errors_name_the_place_and_the_cause(read, name, content, message):
         read(name, content)
 
 
-CELLS = st.text("aä,;\" '", min_size=1, max_size=12).map(lambda text: " ".join(["x", *text.split()]))
+CELLS = st.text("aä,;\" '", min_size=1, max_size=12).map(
+    lambda text: " ".join(["x", *text.split()])
+)
 
 
 @given(st.lists(st.tuples(CELLS, CELLS), min_size=1, max_size=3), st.sampled_from(",;"))

@@ -38,7 +38,10 @@ def test_the_gold_has_no_errors(source, target):
 
 
 def test_scores_by_hand():
-    gold = [Aligned.from_pair("Int vet ja.", "Inte vet jag.", "A"), Aligned.from_pair("e", "är", "B")]
+    gold = [
+        Aligned.from_pair("Int vet ja.", "Inte vet jag.", "A"),
+        Aligned.from_pair("e", "är", "B"),
+    ]
     predicted = [Aligned.from_pair("Int vet ja.", "Inte vet jag"), Aligned.from_pair("e", "e")]
     scores = score_norms(gold, predicted)
     expected = {"p": 1 / 2, "r": 1 / 3, "f1": 0.4, "wer": 2 / 4, "wer_folded": 1 / 4, "acc": 2 / 4}

@@ -80,4 +80,9 @@ def test_search_key_folds_case_and_alef():
 
 def test_alphabet_refuses_other_scripts_and_drops_unknown_marks():
     alphabet = Alphabet().extended(["مرحبا"])
-    assert [alphabet.read(word) for word in ("شُكْراً", "hello", "ب2", "ب" * 60)] == ["شكرا", "", "", ""]
+    assert [alphabet.read(word) for word in ("شُكْراً", "hello", "ب2", "ب" * 60)] == [
+        "شكرا",
+        "",
+        "",
+        "",
+    ]

@@ -14,7 +14,7 @@ def _contexts(word: str) -> Iterator[tuple[str, ...]]:
     """For the start of the word and for each character: its contexts, the narrowest first."""
     padded = f"^^{word}$"
     for index in range(1, len(padded) - 1):
-        before, here, after = padded[index - 1 : index + 2]
+        before, here, after = padded[index - 1], padded[index], padded[index + 1]
         yield before + here + after, here + after, here
 
 

@@ -53,13 +53,13 @@ def align(
     aligner: WordAligner | None = None,
     tolerance: int = WORD_PAIR_TOLERANCE,
 ) -> Alignment:
-    """Share out `target` over the segments of `source`, which must not be empty."""
+    """Share out `target` over the segments of `source`."""
     old = segment(source)
     count = len(old.texts)
     if source == target:
         return Alignment(old.starts, old.pieces(), [1.0] * count)
-    if count == 1:
-        return Alignment(old.starts, [target], [1.0])
+    if count <= 1:
+        return Alignment([0], [target], [1.0])
     aligner = aligner or WordAligner()
     new = segment(target)
     groups = list(_groups(old, new, aligner))

@@ -66,7 +66,9 @@ def train(
 
     config = make_config(sentences, lang, engine, max_steps, base_model)
     with tempfile.TemporaryDirectory() as scratch:
-        paths = {name: Path(scratch, name) for name in ("train", "dev", "word_list", "labelled_text")}
+        paths = {
+            name: Path(scratch, name) for name in ("train", "dev", "word_list", "labelled_text")
+        }
         _write_resources(paths, sentences, word_list, standard_text, bool(base_model))
         write_docs(paths["train"], nlp, sentences)
         write_docs(paths["dev"], nlp, held_out)
@@ -100,9 +102,9 @@ def _write_resources(
     # A base model's own list is likely to be far larger than that of some text.
     counts = read_word_list(word_list or (None if has_base else standard_text))
     paths["word_list"].write_text("".join(f"{w}\t{n}\n" for w, n in counts.items()), "utf-8")
-    labels = {sentence.dialect for sentence in sentences}
+    labels = {sentence.dialect for sentence in sentences if sentence.dialect}
     text = [(min(labels & STANDARD_LABELS, default=STANDARD), line) for line in lines if line]
-    if text and labels == {None}:
+    if (text or has_base) and not labels:
         # To recognize the standard, the identifier needs something to tell it from.
         for sentence in sentences:
             sentence.dialect = UNNAMED

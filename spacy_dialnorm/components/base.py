@@ -1,7 +1,9 @@
 """What both components share: the identifier, bundled weights, and saving."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 from pathlib import Path
+from threading import Lock
 from typing import Any, ClassVar
 
 import srsly
@@ -11,15 +13,18 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Model
 
-from ..attributes import write_doc_dialect
+from ..attributes.dialects import write_doc_dialect
 from ..corpus.files import replacing
 from ..errors import DialnormError
 from ..identification.documents import Identification
 from ..identification.identifier import Identifier
+from ..labels import LEFT_ALONE, UNNAMED
 from ..learning.lexicon import Lexicon
 from ..text.segments import segment
 from . import storage
 from .passage import Passage, words_of
+
+_LOADING = Lock()
 
 
 class DialectPipe(TrainablePipe):
@@ -37,12 +42,18 @@ class DialectPipe(TrainablePipe):
 
     @property
     def labels(self) -> tuple[str, ...]:
-        self._load_bundled()
+        if not self._has_weights and self._has_bundled():
+            # spaCy asks for labels before training starts, so this must not load an engine.
+            return _bundled_labels(self.vocab.lang)
         return self._identifier.labels
 
+    def _has_bundled(self) -> bool:
+        return self.vocab.lang in storage.bundled_languages()
+
     def _load_bundled(self) -> None:
-        if not self._has_weights and self.vocab.lang in storage.bundled_languages():
-            self.from_disk(storage.BUNDLED / self.vocab.lang)
+        with _LOADING:
+            if not self._has_weights and self._has_bundled():
+                self.from_disk(storage.BUNDLED / self.vocab.lang)
 
     def _require_weights(self) -> None:
         self._load_bundled()
@@ -61,7 +72,7 @@ class DialectPipe(TrainablePipe):
     def _start_training(
         self,
         base: str | None,
-        sentences: Iterable[tuple[Sequence[str], str]],
+        sentences: Sequence[tuple[Sequence[str], str]],
         labelled_text: Iterable[tuple[str, str]],
         word_counts: Mapping[str, float],
         priors: Mapping[str, float] | None,
@@ -69,8 +80,11 @@ class DialectPipe(TrainablePipe):
         self._identifier = Identifier()
         if base:
             self.from_disk(storage.find_model(base))
+            # The base's labels would compete with another set of labels.
+            if {label for _, label in sentences} - {*self._identifier.labels, *LEFT_ALONE, UNNAMED}:
+                self._identifier = Identifier()
         self._has_weights, self._needs_gold = True, False
-        self._identifier.lexicon = Lexicon.from_counts(word_counts)
+        self._identifier.lexicon = Lexicon.from_counts(word_counts, spelling=False)
         self._identifier.priors = priors or {}
         for words, label in sentences:
             self._identifier.add(words, label)
@@ -133,6 +147,12 @@ class DialectPipe(TrainablePipe):
         files = {part: Path(path, part + storage.SUFFIX) for part in self.parts}
         self._unpack({part: (file.read_bytes(), file) for part, file in files.items()})
         return self
+
+
+@cache
+def _bundled_labels(lang: str) -> tuple[str, ...]:
+    path = storage.BUNDLED / lang / f"identifier{storage.SUFFIX}"
+    return Identifier(storage.unpack(path.read_bytes(), path)).labels
 
 
 def labelled_sentences(passage: Passage) -> list[tuple[list[str], str]]:

@@ -10,9 +10,11 @@ from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
 from thinc.api import Config, Optimizer
 
-from ..attributes import has_norms, is_identified, write_norms
+from ..attributes.dialects import is_identified
+from ..attributes.norms import has_norms, write_norms
 from ..corpus.resources import read_labelled_text, read_word_list
 from ..engines.base import Engine, Output, Pair, Resources, Sentence
+from ..engines.edit.engine import EditEngine
 from ..errors import DialnormError, FileError
 from ..evaluation.scorers import score_normalizer
 from ..identification.documents import Identification
@@ -102,6 +104,9 @@ class DialectNormalizer(DialectPipe):
         self.engine, self.use_dialect = engine, use_dialect
         self._keep = frozenset(word for entry in keep for word in words_of(segment(fold(entry))))
         self._alphabet = Alphabet()
+
+    def _has_bundled(self) -> bool:
+        return isinstance(self.engine, EditEngine) and super()._has_bundled()
 
     def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
         self._require_weights()
@@ -252,7 +257,9 @@ def _read_examples(
         if has_norms(passage.doc):
             gold += [
                 (passage.segments[part], dialect, output)
-                for part, dialect, output in zip(passage.sentences, passage.dialects(), passage.gold())
+                for part, dialect, output in zip(
+                    passage.sentences, passage.dialects(), passage.gold()
+                )
                 if dialect not in LEFT_ALONE
             ]
     return gold, labelled

@@ -7,7 +7,8 @@ from itertools import pairwise
 
 from spacy.tokens import Doc
 
-from ..attributes import Tokens, given_dialect, read_norm, token_dialect, write_token_dialects
+from ..attributes.dialects import given_dialect, token_dialect, write_token_dialects
+from ..attributes.norms import Tokens, read_norm
 from ..engines.base import Output, Sentence
 from ..text.projection import project
 from ..text.segments import PROTECTED, WORD, Segments, segment, sentence_starts

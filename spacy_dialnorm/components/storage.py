@@ -33,8 +33,8 @@ def bundled_languages() -> list[str]:
 
 def no_model_error(lang: str) -> DialnormError:
     return DialnormError(
-        f"There is no dialect model for the language '{lang}'. Models are bundled for: "
-        f"{', '.join(bundled_languages())}. Train your own from a file of pairs with "
+        f"There is no dialect model for the language '{lang}'. Models for the edit engine are "
+        f"bundled for: {', '.join(bundled_languages())}. Train your own from a file of pairs with "
         f"`dialnorm train PAIRS --lang {lang} --output DIR`, and open it with `spacy.load(DIR)`."
     )
 

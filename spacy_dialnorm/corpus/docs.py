@@ -9,7 +9,7 @@ from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 from spacy.vocab import Vocab
 
-from ..attributes import Tokens, has_norms, read_norm, write_gold
+from ..attributes.norms import Tokens, has_norms, read_norm, write_norms
 from ..errors import DialnormError, FileError
 from ..text.projection import project
 from .aligned import Aligned
@@ -22,7 +22,7 @@ def to_doc(nlp: Language, sentence: Aligned) -> Doc:
     if tokens.text != sentence.source:
         raise DialnormError(f"The tokenizer changes the text {sentence.source!r}. Use another.")
     recut = project(tokens.text, sentence.starts, sentence.pieces, sentence.scores, tokens.starts)
-    write_gold(tokens, *recut)
+    write_norms(tokens, *recut, compact=True)
     if sentence.dialect:
         doc._.dialect = sentence.dialect
     return doc

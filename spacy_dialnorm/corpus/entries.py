@@ -9,9 +9,13 @@ import regex
 from ..alignment.texts import SENTENCE_TOLERANCE
 
 # In order of preference. Names are compared without case, spaces and punctuation.
-_SOURCE_NAMES = ["raw", "source", "src", "original", "orig", "input", "dialecttext", "dialectal", "nonstandard", "transcription", "transcript", "phonetic", "phon", "phono", "origform", "sourcetext", "originaltext", "rawtext", "text", "sentence", "word", "token", "dialect", "dialekt", "mundart"]
-_TARGET_NAMES = ["coda", "target", "tgt", "trg", "normalized", "normalised", "normalization", "normalisation", "norm", "standard", "standardtext", "normalizedtext", "targettext", "normform", "correctform", "orthographic", "orthography", "orth", "gold", "reference", "output"]
-_DIALECT_NAMES = ["dialect", "dialekt", "dialectlabel", "variety", "region", "city", "label"]
+_SOURCE_NAMES = """raw source src original orig input dialecttext dialectal nonstandard
+    transcription transcript phonetic phon phono origform sourcetext originaltext rawtext text
+    sentence word token dialect dialekt mundart""".split()
+_TARGET_NAMES = """coda target tgt trg normalized normalised normalization normalisation norm
+    standard standardtext normalizedtext targettext normform correctform orthographic orthography
+    orth gold reference output""".split()
+_DIALECT_NAMES = "dialect dialekt dialectlabel variety region city label".split()
 
 
 @dataclass(slots=True)
@@ -32,6 +36,9 @@ class Columns(NamedTuple):
     source: str | None = None
     target: str | None = None
     dialect: str | None = None
+
+
+USUAL_COLUMNS = Columns()
 
 
 def tidy(text: str) -> str:

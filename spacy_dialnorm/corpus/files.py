@@ -16,7 +16,9 @@ _NOT_TEXT = re.compile(r"[\0\udc80-\udcff]")
 def stream_lines(path: Path) -> Iterator[str]:
     """The lines of a UTF-8 file, without their line ends."""
     source = sys.stdin.fileno() if path == STDIN else path
-    with open(source, encoding="utf-8-sig", errors="surrogateescape", closefd=path != STDIN) as file:
+    with open(
+        source, encoding="utf-8-sig", errors="surrogateescape", closefd=path != STDIN
+    ) as file:
         for number, line in enumerate(file, 1):
             if _NOT_TEXT.search(line):
                 problem = "this is not UTF-8 text. Save the file again with the encoding UTF-8."

@@ -20,7 +20,7 @@ class Annotated(NamedTuple):
         """The sentence as its first annotator corrects it."""
         words = self.words.copy()
         first = next(iter(self.edits.values()), [])
-        for start, end, corrections in reversed(sorted(first, key=lambda edit: edit[:2])):
+        for start, end, corrections in sorted(first, key=lambda edit: edit[:2])[::-1]:
             words[start:end] = corrections[0].split()
         return " ".join(words)
 

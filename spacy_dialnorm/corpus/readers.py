@@ -11,7 +11,7 @@ from ..labels import LEFT_ALONE
 from ..text.spelling import fold
 from .aligned import Aligned, align_entries
 from .docs import from_doc, read_docs
-from .entries import Columns, Entry
+from .entries import USUAL_COLUMNS, Columns, Entry
 from .m2 import read_m2
 from .parallel import read_parallel
 from .tables import read_delimited, read_json_lines, read_workbook
@@ -33,7 +33,7 @@ _DOC_BIN = ".spacy"
 
 
 def read_corpus(
-    path: Path, target: Path | None = None, columns: Columns = Columns()
+    path: Path, target: Path | None = None, columns: Columns = USUAL_COLUMNS
 ) -> list[Aligned]:
     """The aligned sentences of a file, of a folder of files, or of `path` beside `target`."""
     sentences: list[Aligned] = []

@@ -91,7 +91,9 @@ def _read_rows(path: Path, rows: Sequence[Row], columns: Columns) -> Iterator[En
         if header and any(cells[max(index for index, name in enumerate(header) if name) + 1 :]):
             problem = "more cells than the header has. Quote any cell that holds the separator."
             raise FileError(path, number, problem)
-        values = [cells[place] if place is not None and place < len(cells) else "" for place in places]
+        values = [
+            cells[place] if place is not None and place < len(cells) else "" for place in places
+        ]
         yield _entry(path, number, *values)
 
 
@@ -111,7 +113,9 @@ def _find_header(
     if (
         not any(columns)
         and all(len(cells) > 1 and not any(cells[2:]) for _, cells in rows)
-        and (" " in first[0] or Indel.normalized_similarity(first[0].lower(), first[1].lower()) > 0.5)
+        and (
+            " " in first[0] or Indel.normalized_similarity(first[0].lower(), first[1].lower()) > 0.5
+        )
     ):
         return [], [0, 1, None], rows
     problem = (

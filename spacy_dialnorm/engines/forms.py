@@ -31,6 +31,8 @@ def source_forms(sentence: Sentence) -> list[str]:
                 forms[index] = JOIN + forms[index]
             if not sentence.spaces[index] and _owner(sentence, index) == index:
                 forms[index] += JOIN
+        elif forms[index][-1] == "'" and _owner(sentence, index) == index:
+            forms[index] += JOIN
     return forms
 
 
@@ -79,8 +81,9 @@ def decode(sentence: Sentence, forms: list[str], targets: list[str], scores: lis
             if not 0 <= gap < len(forms) - 1:
                 continue
             if kinds[index] == WORD:
-                if joined and kinds[gap] == kinds[gap + 1] == WORD:
-                    spaces[gap] = False
+                decides = joined or (gap == index and form[-1] == JOIN)
+                if decides and kinds[gap] == kinds[gap + 1] == WORD:
+                    spaces[gap] = not joined
             elif _owner(sentence, gap) == index:
                 spaces[gap] = not joined
     if "" in norms:

@@ -1,12 +1,13 @@
 """Counts of what each word became in training."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from sys import intern
 from typing import Any, NamedTuple
 
 from ..labels import UNNAMED
 from .base import Pair
-from .forms import OPAQUE, source_forms, target_forms
+from .forms import JOIN, OPAQUE, source_forms, target_forms
 
 
 class Sample(NamedTuple):
@@ -59,6 +60,19 @@ class Memory:
 
     def total(self, form: str) -> int:
         return sum(sum(counts.values()) for counts in self.counts.get(form, {}).values())
+
+    def target_words(self, without: Iterable[Sample] = ()) -> Counter[str]:
+        """How often each word stands in the targets, leaving some samples out."""
+        targets: Counter[str] = Counter()
+        for found in self.counts.values():
+            for target, counts in found.items():
+                targets[target] += sum(counts.values())
+        targets -= Counter(target for sample in without for target in sample.targets if target)
+        words: Counter[str] = Counter()
+        for target, count in targets.items():
+            for word in target.strip(JOIN).split():
+                words[word] += count
+        return words
 
     def most_frequent(self, form: str) -> tuple[str, float]:
         """The commonest target of a form, and its share."""

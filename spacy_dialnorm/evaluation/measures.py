@@ -68,7 +68,9 @@ def _word_pieces(sentence: Aligned) -> list[str]:
     pieces = sentence.by_word().pieces
     last = max((index for index, piece in enumerate(pieces) if piece.strip()), default=0)
     return [
-        " ".join(words) + " " * (piece[-1].isspace() or index == last) if (words := _words(piece)) else ""
+        " ".join(words) + " " * (piece[-1].isspace() or index == last)
+        if (words := _words(piece))
+        else ""
         for index, piece in enumerate(pieces)
     ]
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from spacy.training import Example
 
-from ..attributes import has_norms
+from ..attributes.norms import has_norms
 from ..corpus.docs import from_doc
 from ..corpus.m2 import edits_for
 from .measures import score_dialects, score_norms

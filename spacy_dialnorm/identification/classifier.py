@@ -8,7 +8,7 @@ import numpy as np
 from ..labels import FOREIGN, LEFT_ALONE, UNNAMED
 from ..learning.hashing import HashTable, Strings
 from ..learning.lexicon import Lexicon
-from ..learning.ranker import Groups, Ranker, softmax
+from ..learning.ranker import Groups, Ranker
 from ..text.spelling import Alphabet
 
 _CHARACTER_SIZES = (1, 2, 3, 4, 5)
@@ -120,7 +120,9 @@ class Classifier:
             self._word_frequencies(texts)[:, :, None].repeat(labels, 2),
             np.eye(labels)[None].repeat(len(texts), 0),
         ]
-        return _among(np.concatenate(by_class, 1, dtype=np.float32).transpose(0, 2, 1), range(labels))
+        return _among(
+            np.concatenate(by_class, 1, dtype=np.float32).transpose(0, 2, 1), range(labels)
+        )
 
     def _word_frequencies(self, texts: Sequence[str]) -> np.ndarray:
         lengths = np.array([text.count(" ") + 1 for text in texts])
@@ -146,11 +148,18 @@ class Classifier:
         labelled = [item for item in distinct if item[0]]
         if not labelled:
             return
-        self._classes += sorted({label for _, label in labelled} - set(self._classes))
+        new_classes = sorted({label for _, label in labelled} - set(self._classes))
+        self._classes += new_classes
         texts = [text for text, _ in labelled]
         gold = np.array([self._classes.index(label) for _, label in labelled])
         self._add(self._count(texts, gold, range(len(texts))))
-        self._calibrate(texts, gold, np.array([priors.get(label, 1.0) for label in self._classes]))
+        if self._ranker.weights:
+            # The new sentences alone may lack whole classes, so the calibration stays.
+            self._ranker = self._ranker.widened(len(new_classes))
+            self._dialect_ranker = self._dialect_ranker.widened(len(new_classes))
+        else:
+            weights = np.array([priors.get(label, 1.0) for label in self._classes])
+            self._calibrate(texts, gold, weights)
 
     def _count(self, texts: Sequence[str], gold: np.ndarray, indices: Sequence[int]) -> HashTable:
         columns = [HashTable() for _ in self._classes]
@@ -189,7 +198,10 @@ class Classifier:
         self._ranker = Ranker().fit(_groups(evidence), gold, weights)
         if len(named := self._named()) > 1:
             kept = np.isin(gold, named)
-            groups, places = _groups(_among(evidence[kept], named)), np.searchsorted(named, gold[kept])
+            groups, places = (
+                _groups(_among(evidence[kept], named)),
+                np.searchsorted(named, gold[kept]),
+            )
             self._dialect_ranker = Ranker().fit(groups, places, weights[kept], decay=1.0)
 
     def to_data(self) -> dict[str, Any]:
@@ -228,8 +240,7 @@ def _groups(evidence: np.ndarray) -> Groups:
 
 
 def _rank(ranker: Ranker, evidence: np.ndarray) -> np.ndarray:
-    groups = _groups(evidence)
-    return softmax(ranker.logits(groups.features), groups.sizes).reshape(len(evidence), -1)
+    return ranker.probabilities(_groups(evidence)).reshape(len(evidence), -1)
 
 
 def _chunks(texts: Sequence[str], indices: Iterable[int], scale: int = 1) -> Iterable[list[int]]:

@@ -84,7 +84,9 @@ class HashTable:
             places = self.keys.searchsorted(keys)
         else:
             # Searching in order stays within the processor's cache.
-            numbered = np.sort(keys.ravel().astype(np.uint64) << _HALF | np.arange(keys.size, dtype="u8"))
+            numbered = np.sort(
+                keys.ravel().astype(np.uint64) << _HALF | np.arange(keys.size, dtype="u8")
+            )
             places = np.empty(keys.shape, np.intp)
             found = self.keys.searchsorted((numbered >> _HALF).astype(np.uint32))
             places.reshape(-1)[numbered.astype(np.uint32)] = found
@@ -93,10 +95,12 @@ class HashTable:
         return values
 
     def to_data(self) -> list[np.ndarray]:
-        # The gaps between sorted keys compress; the keys themselves do not.
+        # Gaps between sorted keys compress where keys do not, and best with like bytes together.
+        gaps = np.diff(self.keys, prepend=np.uint32(0)).astype("<u4").view(np.uint8).reshape(-1, 4)
         smallest = np.min_scalar_type(int(self.values.max(initial=0)))
-        return [np.diff(self.keys, prepend=np.uint32(0)), self.values.astype(smallest)]
+        return [gaps.T.copy(), self.values.astype(smallest).T.copy()]
 
     @classmethod
     def from_data(cls, data: Sequence[np.ndarray]) -> "HashTable":
-        return cls(data[0].cumsum(dtype=np.uint32), data[1])
+        gaps, values = (array.T.copy() for array in data)
+        return cls(gaps.reshape(-1).view("<u4").cumsum(dtype=np.uint32), values)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ..text.spelling import search_key
+from ..text.spelling import fold, plain_alefs
 from .hashing import HashTable, Strings, hash_strings
 
 _ORDER = 4
@@ -13,10 +13,13 @@ _MOST_SPELLING_WORDS = 100_000
 _SHORTEST_PART = 3
 # Frequencies are kept as Zipf values (log10 of the count in a billion words), in these steps.
 _ZIPF_STEP = 0.2
+# The number of features that one lexicon gives a word.
+WIDTH = 10
 
 
-def _key(word: str) -> str:
-    return search_key(word).casefold()
+def _keys(words: Sequence[str]) -> list[str]:
+    """Folded words as they are looked up: without ß or the forms of alef."""
+    return plain_alefs("\0".join(words).casefold()).split("\0")
 
 
 def _padded(words: Sequence[str]) -> Strings:
@@ -31,16 +34,19 @@ class Lexicon:
         self._ngrams = ngrams or HashTable()
 
     @classmethod
-    def from_counts(cls, counts: Mapping[str, float]) -> "Lexicon":
+    def from_counts(cls, counts: Mapping[str, float], spelling: bool = True) -> "Lexicon":
+        """Without `spelling`, the lexicon has frequencies only."""
         merged: dict[str, float] = {}
-        for word, count in counts.items():
-            merged[_key(word)] = merged.get(_key(word), 0.0) + count
+        for key, count in zip(_keys([fold(word) for word in counts]), counts.values()):
+            merged[key] = merged.get(key, 0.0) + count
         if not merged:
             return cls()
         words = sorted(merged, key=merged.__getitem__, reverse=True)
         shares = np.array([merged[word] for word in words]) / sum(merged.values())
         steps = np.maximum((np.log10(shares) + 9) / _ZIPF_STEP, 1).round().astype(np.uint8)
         keys, first = np.unique(hash_strings(words), return_index=True)
+        if not spelling:
+            return cls(HashTable(keys, steps[first]))
         strings = _padded(words[:_MOST_SPELLING_WORDS])
         ends = np.arange(1, len(strings.codes) + 1)
         room = ends - strings.starts[strings.owners()]
@@ -58,11 +64,9 @@ class Lexicon:
 
     def zipf(self, words: Sequence[str]) -> np.ndarray:
         """The frequency of each word, from 0 (unknown) to about 7."""
-        return self._zipf(hash_strings([_key(word) for word in words]))
+        return self._zipf(hash_strings(_keys(words)))
 
-    def describe(self, words: Sequence[str]) -> np.ndarray:
-        """A row of features for each word: how common it is, its parts are, and its letters."""
-        strings = _padded([_key(word) for word in words])
+    def _describe(self, strings: Strings) -> np.ndarray:
         owners, groups = strings.owners(), strings.starts
         starts, ends = strings.starts[owners] + 1, strings.ends[owners] - 1
         cuts = np.arange(len(owners)).clip(starts, ends)
@@ -103,3 +107,9 @@ class Lexicon:
     @classmethod
     def from_data(cls, data: Sequence) -> "Lexicon":
         return cls(*map(HashTable.from_data, data))
+
+
+def describe(words: Sequence[str], lexicons: Sequence[Lexicon]) -> np.ndarray:
+    """A row for each word: by each lexicon, how common it is, its parts are, and its letters."""
+    strings = _padded(_keys(words))
+    return np.hstack([lexicon._describe(strings) for lexicon in lexicons])

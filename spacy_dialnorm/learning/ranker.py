@@ -1,5 +1,6 @@
 """A small network that shares out probability among the rows of each group."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,6 +27,14 @@ class Groups:
     def rows_of(self, groups: np.ndarray) -> np.ndarray:
         return ranges(self.starts[groups], self.sizes[groups])
 
+    def select(self, groups: np.ndarray) -> "Groups":
+        return Groups(self.features[self.rows_of(groups)], self.sizes[groups])
+
+    @classmethod
+    def concatenate(cls, parts: Sequence["Groups"]) -> "Groups":
+        features, sizes = zip(*((part.features, part.sizes) for part in parts))
+        return cls(np.concatenate(features), np.concatenate(sizes))
+
 
 def ranges(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     """The ranges with these starts and sizes, end to end."""
@@ -51,7 +60,20 @@ class Ranker:
         hidden = np.maximum(features @ hidden_weights + bias, 0)
         return features[:, 0] + hidden @ output + features @ direct
 
-    def fit(self, groups: Groups, gold: np.ndarray, weights: np.ndarray, decay: float = 0.2) -> "Ranker":
+    def widened(self, count: int) -> "Ranker":
+        """The same ranker, ignoring so many further columns."""
+        if not self.weights:
+            return self
+        hidden_weights, bias, output, direct = self.weights
+        hidden_weights = np.pad(hidden_weights, ((0, count), (0, 0)))
+        return Ranker([hidden_weights, bias, output, np.pad(direct, (0, count))])
+
+    def probabilities(self, groups: Groups) -> np.ndarray:
+        return softmax(self.logits(groups.features), groups.sizes)
+
+    def fit(
+        self, groups: Groups, gold: np.ndarray, weights: np.ndarray, decay: float = 0.2
+    ) -> "Ranker":
         """A new ranker, trained from this one. `gold` is each group's right row, within it."""
         if len(gold) < _FEWEST_GROUPS:
             return self
@@ -67,7 +89,7 @@ class Ranker:
             start = [noise, np.zeros(_HIDDEN), np.zeros(_HIDDEN), np.zeros(width)]
         params = [param.astype(np.float32) for param in start]
         steps = min(_MOST_STEPS, _EPOCHS * len(gold) // _BATCH)
-        rates = (_LEARN_RATE * (1 - step / steps) for step in range(steps + 1))
+        rates = [_LEARN_RATE * (1 - step / steps) for step in range(steps + 1)]
         optimizer = Adam(rates, L2=decay, use_averages=False)
         for batch in rng.choice(len(gold), (steps, _BATCH), p=weights / weights.sum()):
             raw, sizes = groups.features[groups.rows_of(batch)], groups.sizes[batch]

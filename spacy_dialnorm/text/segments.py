@@ -27,7 +27,8 @@ _SEGMENT = regex.compile(
     (?: (\p{{L}}[\p{{L}}\p{{M}}]*+)(?=[ ]\D|\Z)     # the common case first, for speed
       | ({_PROTECTED_SPAN}
         )
-      | ([\p{{L}}\d](?:[\p{{L}}\p{{M}}\d\u200c\u200d]|['’](?=\p{{L}}))*)
+      | (\p{{L}}\p{{M}}*['’](?=\p{{L}}\p{{M}}*\p{{L}})   # the article in d'Stadt
+        |[\p{{L}}\d](?:[\p{{L}}\p{{M}}\d\u200c\u200d]|['’](?=\p{{L}}))*)
       | ([.,;:!?،؛؟"«»()-])
       | (\s+|.[\p{{So}}\p{{Sk}}\p{{M}}\u200d]*)
     )[ ]?

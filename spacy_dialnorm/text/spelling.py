@@ -9,7 +9,6 @@ from functools import lru_cache
 MAX_WORD_LENGTH = 48
 _MIN_SCRIPT_SHARE = 0.005
 _CACHE_SIZE = 200_000
-_PLAIN_ALEF = str.maketrans("أإآٱ", "اااا")
 
 
 def fold(word: str) -> str:
@@ -18,10 +17,16 @@ def fold(word: str) -> str:
     return unicodedata.normalize("NFC", word).replace("İ", "i").lower().replace("’", "'")
 
 
+def plain_alefs(text: str) -> str:
+    for alef in "أإآٱ":
+        text = text.replace(alef, "ا")
+    return text
+
+
 @lru_cache(_CACHE_SIZE)
 def search_key(word: str) -> str:
     """The value of `token.norm_`."""
-    return unicodedata.normalize("NFC", word).lower().translate(_PLAIN_ALEF)
+    return plain_alefs(unicodedata.normalize("NFC", word).lower())
 
 
 def match_case(norm: str, original: str) -> str:

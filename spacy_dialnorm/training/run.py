@@ -24,14 +24,15 @@ def run_training(config: Config, output: OutputFolder) -> None:
 
     def start(nlp: Language, stdout: IO, stderr: IO) -> tuple[Callable, Callable]:
         nlp.config = saved
-        progress = tqdm(total=config["training"]["max_steps"] + 1, unit="step", disable=None)
+        steps = config["training"]["max_steps"]
+        progress = tqdm(total=steps + 1, unit="step", disable=None)
 
         def log_step(info: dict[str, Any] | None) -> None:
             progress.update()
             if info is None:
                 return
             wer = 100 * info["other_scores"]["norm_wer"]
-            progress.write(f"Step {info['step']} of {progress.total - 1}: dev WER {wer:.2f}", stderr)
+            progress.write(f"Step {info['step']} of {steps}: dev WER {wer:.2f}", stderr)
             if info["score"] >= max(info["checkpoints"])[0]:
                 output.save(nlp)
 

@@ -1,13 +1,15 @@
 """Gathers the possible spellings of words, and the evidence for each apart from its context."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from ...learning.hashing import HashTable, hash_strings
-from ...learning.lexicon import Lexicon
+from ...learning.lexicon import WIDTH as LEXICON_WIDTH
+from ...learning.lexicon import Lexicon, describe
 from ...learning.ranker import Groups
 from ..forms import JOIN, is_word
 from ..memory import Memory
@@ -16,7 +18,7 @@ from .tagger import Tagger
 # Words seen this often get no proposals from the tagger, which saves most of its time.
 FREQUENT = 6
 _MOST_REMEMBERED = 12
-# Beyond the tagger's first few proposals, only words of the word list are worth describing.
+# Beyond the tagger's first few proposals, only known words are worth describing.
 _ALWAYS_KEPT = 6
 
 
@@ -36,7 +38,8 @@ class Query(NamedTuple):
 
 class Candidates(NamedTuple):
     spellings: list[list[str]]
-    groups: Groups
+    # The features of the words that have more than one spelling, if any has.
+    groups: Groups | None
 
 
 def edge_words(spelling: str) -> tuple[str, str]:
@@ -47,21 +50,32 @@ def edge_words(spelling: str) -> tuple[str, str]:
     return words[0], words[-1]
 
 
+@dataclass
 class CandidateFinder:
-    def __init__(
-        self, memory: Memory, tagger: Tagger, lexicon: Lexicon, ngrams: HashTable, count: int
-    ) -> None:
-        self._memory, self._tagger, self._lexicon, self._ngrams = memory, tagger, lexicon, ngrams
-        self._count = count
+    """With `member` set, only that network is asked, and `vocabulary` lacks its fold too."""
+
+    memory: Memory
+    tagger: Tagger
+    # The user's word list, and the words of the training targets.
+    lexicon: Lexicon
+    vocabulary: Lexicon
+    ngrams: HashTable
+    count: int
+    member: int | None = None
 
     def find(self, queries: Sequence[Query]) -> Candidates:
         remembered = [self._remembered(query) for query in queries]
         proposals = self._proposals(queries, remembered)
         spellings, rows = [], []
+        contested, contests = [], []
         for query, counts, proposed in zip(queries, remembered, proposals):
             form = query.form
             options = list({**counts, **proposed, form: None})
             spellings.append(options)
+            if len(options) == 1:
+                continue
+            contested.append(query)
+            contests.append(options)
             rows += [
                 (
                     *counts.get(option, (0, 0, 0)),
@@ -75,14 +89,16 @@ class CandidateFinder:
                 )
                 for option in options
             ]
-        sizes = np.array([len(options) for options in spellings])
-        features = self._features(queries, spellings, sizes, np.array(rows, np.float32).T)
+        sizes = np.array([len(options) for options in contests], np.int64)
+        if not contests:
+            return Candidates(spellings, None)
+        features = self._features(contested, contests, sizes, np.array(rows, np.float32).T)
         return Candidates(spellings, Groups(features, sizes))
 
     def _remembered(self, query: Query) -> dict[str, tuple[int, int, int]]:
         """For each known target: its count in all, in this dialect, and in any named dialect."""
         found = {}
-        for target, counts in self._memory.counts.get(query.form, {}).items():
+        for target, counts in self.memory.counts.get(query.form, {}).items():
             if target == query.own_target:
                 counts = {**counts, query.own_dialect: counts.get(query.own_dialect, 1) - 1}
             if total := sum(counts.values()):
@@ -96,28 +112,33 @@ class CandidateFinder:
     def _proposals(
         self, queries: Sequence[Query], remembered: Sequence[dict[str, tuple[int, int, int]]]
     ) -> list[dict[str, float]]:
-        rare: dict[int | None, list[int]] = {}
-        for index, (query, counts) in enumerate(zip(queries, remembered)):
-            if is_word(query.form) and sum(count[0] for count in counts.values()) < FREQUENT:
-                rare.setdefault(query.member, []).append(index)
+        rare = [
+            index
+            for index, (query, counts) in enumerate(zip(queries, remembered))
+            if is_word(query.form) and sum(count[0] for count in counts.values()) < FREQUENT
+        ]
+        forms, dialects = [queries[i].form for i in rare], [queries[i].dialect for i in rare]
+        found = self.tagger.propose(forms, dialects, self.count, self.member)
+        tail = [spelling for spellings in found for spelling in list(spellings)[_ALWAYS_KEPT:]]
+        known = iter(
+            (self.lexicon.zipf(tail) + self.vocabulary.zipf(tail)).tolist() if tail else ()
+        )
         proposals: list[dict[str, float]] = [{} for _ in queries]
-        for member, indices in rare.items():
-            forms, dialects = zip(*(queries[index][:2] for index in indices))
-            found = self._tagger.propose(forms, dialects, self._count, member)
-            tail = [spelling for spellings in found for spelling in list(spellings)[_ALWAYS_KEPT:]]
-            known = iter(self._lexicon.zipf(tail).tolist() if tail else ())
-            for index, spellings in zip(indices, found):
-                proposals[index] = {
-                    spelling: probability
-                    for rank, (spelling, probability) in enumerate(spellings.items())
-                    # Only the counts can delete a word: an empty proposal would lose text.
-                    if (rank < _ALWAYS_KEPT or next(known) or not self._lexicon)
-                    and spelling.strip(" " + JOIN)
-                }
+        for index, spellings in zip(rare, found):
+            proposals[index] = {
+                spelling: probability
+                for rank, (spelling, probability) in enumerate(spellings.items())
+                # Only the counts can delete a word: an empty proposal would lose text.
+                if (rank < _ALWAYS_KEPT or next(known)) and spelling.strip(" " + JOIN)
+            }
         return proposals
 
     def _features(
-        self, queries: Sequence[Query], spellings: list[list[str]], sizes: np.ndarray, raw: np.ndarray
+        self,
+        queries: Sequence[Query],
+        spellings: list[list[str]],
+        sizes: np.ndarray,
+        raw: np.ndarray,
     ) -> np.ndarray:
         starts = sizes.cumsum() - sizes
         counts, (tagged, own, distance, growth, splits, joins, deleted) = raw[:3], raw[3:]
@@ -136,11 +157,14 @@ class CandidateFinder:
                 for word in edge_words(option)
             ]
         ).reshape(-1, 2)
-        described = self._lexicon.describe(list(words))
-        rarer = np.where(described[edges[:, 0], 0] <= described[edges[:, 1], 0], *edges.T)
+        described = describe(list(words), [self.lexicon, self.vocabulary])
+        rarer = np.where(
+            np.less_equal(*(described[:, 0] + described[:, LEXICON_WIDTH])[edges.T]), *edges.T
+        )
         lexical = described[rarer].T
+        compared = lexical[[0, 1, LEXICON_WIDTH + 1]]
         other = described[edges.sum(1) - rarer, :2].T * (splits > 0)
-        in_targets = self._ngrams.get(hash_strings(list(words)))[edges].min(1) - own
+        in_targets = self.ngrams.get(hash_strings(list(words)))[edges].min(1) - own
         in_targets = np.log1p(np.maximum(in_targets, 0))
 
         totals = per_word(np.add, counts)
@@ -169,7 +193,7 @@ class CandidateFinder:
             per_word(np.maximum, in_targets),
             *lexical,
             *other,
-            *(lexical[:2] - per_word(np.maximum, lexical[:2])),
+            *(compared - per_word(np.maximum, compared)),
             per_word(np.add, lexical[0] * same),
         ]
         return np.array(columns, np.float32).T.copy()

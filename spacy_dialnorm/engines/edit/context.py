@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...learning.hashing import HashTable, combine, hash_strings
-from ...learning.ranker import Groups, Ranker, ranges, softmax
+from ...learning.ranker import Groups, Ranker, softmax
 from .candidates import edge_words
 from .shortlists import EDGE, ENDING, FORM, HEAD, TAIL, WHOLE, Lattice
 
@@ -33,22 +33,29 @@ class ContextRanker:
         self._ranker = ranker or Ranker()
         self._weights = np.zeros(1 << _BITS, np.float32) if weights is None else weights
 
-    def probabilities(self, lattice: Lattice, positions: np.ndarray, ngrams: HashTable) -> np.ndarray:
+    def probabilities(
+        self, lattice: Lattice, positions: np.ndarray, ngrams: HashTable
+    ) -> np.ndarray:
         groups = _counted(lattice, positions, ngrams)
         logits = self._ranker.logits(groups.features)
         return softmax(logits + self._weights[_hashed(lattice, positions)].sum(0), groups.sizes)
 
     def fit(
-        self, lattice: Lattice, positions: np.ndarray, gold: np.ndarray, importance: np.ndarray, ngrams: HashTable
+        self,
+        lattice: Lattice,
+        positions: np.ndarray,
+        gold: np.ndarray,
+        importance: np.ndarray,
+        ngrams: HashTable,
     ) -> "ContextRanker":
         """A new ranker, trained from this one. `gold` indexes each position's shortlist."""
         parts = [
-            _counted(lattice, positions[start : start + _CHUNK], ngrams).features
+            _counted(lattice, positions[start : start + _CHUNK], ngrams)
             for start in range(0, len(positions), _CHUNK)
         ]
-        groups = Groups(np.concatenate(parts), lattice.rows(positions)[1])
+        groups = Groups.concatenate(parts)
         ranker = self._ranker.fit(groups, gold, importance)
-        logits = np.concatenate([ranker.logits(part) for part in parts])
+        logits = np.concatenate([ranker.logits(part.features) for part in parts])
         weights = self._weights.copy()
         squares = np.full(len(weights), _DAMPING, np.float32)
         rng = np.random.default_rng(0)

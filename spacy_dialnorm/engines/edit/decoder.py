@@ -2,13 +2,16 @@
 
 import random
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from operator import itemgetter
 from typing import Any
 from zlib import crc32
 
 import numpy as np
 
 from ...learning.hashing import HashTable, hash_strings
-from ...learning.ranker import Groups, Ranker, softmax
+from ...learning.lexicon import Lexicon
+from ...learning.ranker import Groups, Ranker
 from ..forms import OPAQUE, is_word
 from ..memory import Memory, Sample
 from .candidates import FREQUENT, CandidateFinder, Candidates, Query, edge_words
@@ -18,6 +21,7 @@ from .shortlists import EDGE, Lattice, Shortlist, Shortlists
 _LEAST_PROBABILITY = 0.004
 _LONGEST_SHORTLIST = 6
 _CHUNK = 2000
+_MOST_OCCURRENCES = 10
 # How often training hides a sentence's dialect, and how often it gives a wrong one.
 _NO_DIALECT = 0.1
 _WRONG_DIALECT = 0.08
@@ -71,50 +75,63 @@ class Decoder:
         return chosen, scores
 
     def _shorten(self, found: Candidates) -> list[Shortlist]:
-        logits = self._ranker.logits(found.groups.features)
-        probabilities = iter(softmax(logits, found.groups.sizes).tolist())
+        probabilities = iter(
+            self._ranker.probabilities(found.groups).tolist() if found.groups else ()
+        )
         shortlists = []
         for spellings in found.spellings:
-            shortlist = [item for item in zip(spellings, probabilities) if item[1] >= _LEAST_PROBABILITY]
-            if len(shortlist) > 1:
-                shortlist.sort(key=lambda item: -item[1])
-            shortlists.append(shortlist[:_LONGEST_SHORTLIST])
+            shortlist = [(spellings[0], 1.0)]
+            if len(spellings) > 1:
+                ranked = sorted(zip(spellings, probabilities), key=itemgetter(1), reverse=True)
+                shortlist = [
+                    item for item in ranked[:_LONGEST_SHORTLIST] if item[1] >= _LEAST_PROBABILITY
+                ]
+            shortlists.append(shortlist)
         return shortlists
 
     def fit(
-        self,
-        samples: Sequence[Sample],
-        memory: Memory,
-        finder: CandidateFinder,
-        ngrams: HashTable,
-        members: int,
-        folds: int,
-        unnamed_weight: float,
+        self, samples: Sequence[Sample], finder: CandidateFinder, folds: int, unnamed_weight: float
     ) -> "Decoder":
         """A new decoder, trained from this one on each word as if it had not been seen."""
-        queries, words = _lay_out(_held_out_queries(samples, memory, members, folds))
+        members = len(finder.tagger.networks)
+        queries, words = _lay_out(_held_out_queries(samples, finder.memory, members, folds))
         weights = np.array([1.0 if query.own_dialect else unnamed_weight for query in queries])
-        asked = [index for index, query in enumerate(queries) if query.member != _UNTESTABLE]
-        found = _find([queries[index] for index in asked], finder)
+        asked, found = [], []
+        for member in (None, *range(members)):
+            indices = [index for index, query in enumerate(queries) if query.member == member]
+            unseen = (sample for sample in samples if fold_of(sample, folds) == member)
+            vocabulary = Lexicon.from_counts(finder.memory.target_words(unseen))
+            blind = replace(finder, member=member, vocabulary=vocabulary)
+            asked += indices
+            found += _find([queries[index] for index in indices], blind)
         spellings = [options for part in found for options in part.spellings]
-        groups = Groups(
-            np.concatenate([part.groups.features for part in found]),
-            np.concatenate([part.groups.sizes for part in found]),
+        contests = [
+            (index, options) for index, options in zip(asked, spellings) if len(options) > 1
+        ]
+        if not contests:
+            return self
+        groups = Groups.concatenate([part.groups for part in found if part.groups])
+        gold = np.array([_place(queries[index].own_target, options) for index, options in contests])
+        # Counts settle frequent words anyway, and these would crowd out the rest.
+        totals = {form: finder.memory.total(form) for form in {query.form for query in queries}}
+        shares = _MOST_OCCURRENCES / np.maximum(
+            [totals[q.form] for q in queries], _MOST_OCCURRENCES
         )
-        gold = np.array([_place(queries[i].own_target, s) for i, s in zip(asked, spellings)])
-        usable = np.flatnonzero((gold >= 0) & (groups.sizes > 1))
-        chosen = Groups(groups.features[groups.rows_of(usable)], groups.sizes[usable])
-        ranker = self._ranker.fit(chosen, gold[usable], (weights * np.bincount(words))[asked][usable])
+        importance = (weights * shares * np.bincount(words))[[index for index, _ in contests]]
+        usable = np.flatnonzero(gold >= 0)
+        ranker = self._ranker.fit(groups.select(usable), gold[usable], importance[usable])
 
         shortlists = [[(query.own_target or query.form, 1.0)] for query in queries]
         decoder = Decoder(ranker, self.context)
         for index, shortlist in zip(asked, (s for part in found for s in decoder._shorten(part))):
             shortlists[index] = shortlist
-        del found, groups, chosen
+        del found, groups
         store = Shortlists()
         store.extend(queries, shortlists)
         lattice = Lattice(store, words)
-        targets = [query.form if query.own_target is None else query.own_target for query in queries]
+        targets = [
+            query.form if query.own_target is None else query.own_target for query in queries
+        ]
         edges = hash_strings([word for target in targets for word in edge_words(target)])
         lattice.gold_edges = edges.reshape(-1, 2)[words]
         gold = np.array(
@@ -123,7 +140,9 @@ class Decoder:
         positions = np.flatnonzero((gold >= 0) & (lattice.sizes > 1))
         if len(positions):
             importance = weights[words[positions]]
-            decoder.context = self.context.fit(lattice, positions, gold[positions], importance, ngrams)
+            decoder.context = self.context.fit(
+                lattice, positions, gold[positions], importance, finder.ngrams
+            )
         return decoder
 
     def to_data(self) -> list:
@@ -135,7 +154,9 @@ class Decoder:
 
 
 def _find(queries: Sequence[Query], finder: CandidateFinder) -> list[Candidates]:
-    return [finder.find(queries[start : start + _CHUNK]) for start in range(0, len(queries), _CHUNK)]
+    return [
+        finder.find(queries[start : start + _CHUNK]) for start in range(0, len(queries), _CHUNK)
+    ]
 
 
 def _place(target: str | None, spellings: list[str]) -> int:
@@ -150,7 +171,9 @@ def _held_out_queries(
     samples: Sequence[Sample], memory: Memory, members: int, folds: int
 ) -> Iterable[list[Query]]:
     rng = random.Random(0)
-    frequent = {form for form in memory.counts if not is_word(form) or memory.total(form) > FREQUENT}
+    frequent = {
+        form for form in memory.counts if not is_word(form) or memory.total(form) > FREQUENT
+    }
     for sample in samples:
         dialect = noisy_dialect(sample.dialect, len(memory.dialects), rng.random())
         fold = fold_of(sample, folds)

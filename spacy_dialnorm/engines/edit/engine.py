@@ -3,6 +3,7 @@
 import random
 from collections.abc import Sequence
 from itertools import count, repeat
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,8 @@ from .synthesis import synthesize
 from .tagger import Tagger
 
 _CACHE_SIZE = 200_000
+# Servers call one pipeline from many threads. An engine's own lock would not pickle.
+_CACHE_LOCK = Lock()
 _CHUNK = 20_000
 # The tagger is for rare words, so it skips a pair seen n times with probability 1 - n^-0.7.
 _SUBSAMPLING = 0.7
@@ -78,13 +81,16 @@ class EditEngine(Engine):
 
     def reset(self) -> None:
         self._settings: dict[str, Any] = dict(self._configured)
-        self._start(Memory(), Tagger(self._prototype, self._networks), Lexicon(), HashTable(), Decoder())
+        self._start(
+            Memory(), Tagger(self._prototype, self._networks), Lexicon(), HashTable(), Decoder()
+        )
 
     def _start(
         self, memory: Memory, tagger: Tagger, lexicon: Lexicon, ngrams: HashTable, decoder: Decoder
     ) -> None:
         self._memory, self._tagger, self._lexicon, self._ngrams = memory, tagger, lexicon, ngrams
         self._decoder = self._first_decoder = decoder
+        self._vocabulary = Lexicon()
         self.model.layers[:] = [tagger.model]
         self._clear_cache()
         self._samples: list[Sample] = []
@@ -97,16 +103,16 @@ class EditEngine(Engine):
         return self._memory.dialects
 
     def normalize(self, sentences: Sequence[Sentence]) -> list[Output]:
-        self._settle()
         all_forms = [source_forms(sentence) for sentence in sentences]
         padding = [(EDGE, 0)] * 2
         keys = padding.copy()
         for sentence, forms in zip(sentences, all_forms):
             keys += zip(forms, repeat(self._memory.dialect_number(sentence.dialect)))
             keys += padding
-        lattice = self._lattice(keys)
+        with _CACHE_LOCK:
+            self._settle()
+            lattice, spellings = self._lattice(keys), self._shortlists.spellings
         rows, chances = self._decoder.choose(lattice, self._ngrams, self._settings["keep_bonus"])
-        spellings = self._shortlists.spellings
         targets, scores = [spellings[row] for row in rows.tolist()], chances.tolist()
         outputs = []
         start = 2
@@ -118,7 +124,9 @@ class EditEngine(Engine):
 
     def _finder(self) -> CandidateFinder:
         most = self._settings["candidates"]
-        return CandidateFinder(self._memory, self._tagger, self._lexicon, self._ngrams, most)
+        return CandidateFinder(
+            self._memory, self._tagger, self._lexicon, self._vocabulary, self._ngrams, most
+        )
 
     def _clear_cache(self) -> None:
         self._shortlists = Shortlists()
@@ -148,7 +156,9 @@ class EditEngine(Engine):
             self._lexicon = Lexicon.from_counts(resources.word_counts)
         # A training target that was counted twice would vouch for itself when it is held out.
         targets = {_letters(gold.norms) for _, gold in pairs}
-        if text := [source_forms(s) for s in resources.standard_text if _letters(s.words) not in targets]:
+        if text := [
+            source_forms(s) for s in resources.standard_text if _letters(s.words) not in targets
+        ]:
             self._ngrams += HashTable.count(ngram_keys(text))
         if self._synthetic_share:
             lists = {dialect: list(some) for dialect, some in by_dialect.items() if some}
@@ -174,7 +184,9 @@ class EditEngine(Engine):
         for member in range(len(self._tagger.networks)):
             chosen = [word[:3] for word in words if word[3] != member and random.random() < word[4]]
             if self._synthetic:
-                chosen += random.choices(self._synthetic, k=round(len(chosen) * self._synthetic_share))
+                chosen += random.choices(
+                    self._synthetic, k=round(len(chosen) * self._synthetic_share)
+                )
             items = [
                 (form, labels, noisy_dialect(dialect, len(self.dialects), random.random()))
                 for form, target, dialect in chosen
@@ -197,12 +209,15 @@ class EditEngine(Engine):
                 for s in self._samples[start : start + _CHUNK]
             ]
             self._ngrams += HashTable.count(ngram_keys(targets))
+        if self._counted_samples < len(self._samples):
+            self._vocabulary = Lexicon.from_counts(self._memory.target_words())
         self._counted_samples = len(self._samples)
-        if self._steps >= max(self._fitted_steps * _REFIT_GROWTH, self._fitted_steps + _REFIT_STEPS):
+        if self._steps >= max(
+            self._fitted_steps * _REFIT_GROWTH, self._fitted_steps + _REFIT_STEPS
+        ):
             self._fitted_steps = self._steps
-            members, folds = len(self._tagger.networks), self._settings["folds"]
             self._decoder = self._first_decoder.fit(
-                self._samples, self._memory, self._finder(), self._ngrams, members, folds, self._unnamed_weight
+                self._samples, self._finder(), self._settings["folds"], self._unnamed_weight
             )
 
     def to_data(self) -> dict[str, Any]:
@@ -212,6 +227,7 @@ class EditEngine(Engine):
             "memory": self._memory.to_data(),
             "tagger": self._tagger.to_data(),
             "lexicon": self._lexicon.to_data(),
+            "vocabulary": self._vocabulary.to_data(),
             "ngrams": self._ngrams.to_data(),
             "decoder": self._decoder.to_data(),
         }
@@ -225,6 +241,7 @@ class EditEngine(Engine):
             HashTable.from_data(data["ngrams"]),
             Decoder.from_data(data["decoder"]),
         )
+        self._vocabulary = Lexicon.from_data(data["vocabulary"])
 
 
 def _word_pairs(sample: Sample) -> list[tuple[str, str]]:

@@ -78,7 +78,8 @@ def _forward(model: Model, X: Characters, is_train: bool) -> tuple[np.ndarray, C
     H = params["E"].take(X.features.T, axis=0).sum(0)
     rows, width = H.shape
     if is_train:
-        masks = _dropout_masks(len(dilations), H.shape, model.attrs["dropout_rate"])
+        masks = _dropout_masks(len(dilations) + 1, H.shape, model.attrs["dropout_rate"])
+        H *= masks[-1]
     saved = []
     for layer, step in enumerate(dilations):
         Z, scale = _rms_norm(H)
@@ -116,7 +117,7 @@ def _forward(model: Model, X: Characters, is_train: bool) -> tuple[np.ndarray, C
         one_hot = np.zeros((len(used), rows), np.float32)
         one_hot[columns.reshape(X.features.shape), np.arange(rows)[:, None]] = 1
         grads["E"] = np.zeros_like(params["E"])
-        grads["E"][used] = one_hot @ dH
+        grads["E"][used] = one_hot @ (dH * masks[-1])
         for name, grad in grads.items():
             model.inc_grad(name, grad)
 

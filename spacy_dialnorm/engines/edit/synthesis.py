@@ -29,7 +29,11 @@ def synthesize(
     targets = rng.choices(words, [counts[word] ** _FREQUENCY_POWER for word in words], k=count)
     dialects = rng.choices(list(pairs), [len(some) ** 0.5 for some in pairs.values()], k=count)
     made = [
-        (target if rng.random() < _UNCHANGED else rules[dialect].rewrite(target, rng), target, dialect)
+        (
+            target if rng.random() < _UNCHANGED else rules[dialect].rewrite(target, rng),
+            target,
+            dialect,
+        )
         for target, dialect in zip(targets, dialects)
     ]
     return [item for item in made if item[0]]

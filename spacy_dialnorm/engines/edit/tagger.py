@@ -19,7 +19,7 @@ COPY = "\x03"
 _START = "\x04"
 _MOST_LABELS = 500
 _LONGEST_LABEL = 6
-_CHARACTER_DROPOUT = 0.05
+_CHARACTER_DROPOUT = 0.08
 _FARTHEST_POSITION = 8
 _MOST_DIALECTS = 64
 # The embedding table holds positions from the start and the end, then dialects, then characters.
@@ -27,7 +27,7 @@ _FIRST_DIALECT = 2 * (_FARTHEST_POSITION + 1)
 _UNKNOWN = _FIRST_DIALECT + _MOST_DIALECTS
 _CHUNK = 256
 # The other networks are asked only about words that the first is less sure of than this.
-_SURE = 0.99
+_SURE = 0.98
 
 # Candidates differ from the best labelling in up to three of its likeliest changes.
 _CHANGES = 10
@@ -110,7 +110,9 @@ class Tagger:
         ]
         return Characters(np.array(columns).T, before, after)
 
-    def update(self, member: int, items: Sequence[tuple[str, list[int], int]], drop: float) -> float:
+    def update(
+        self, member: int, items: Sequence[tuple[str, list[int], int]], drop: float
+    ) -> float:
         """Backpropagate words with their labels and dialects. Returns the loss for a word."""
         words, labels, dialects = zip(*items)
         characters = self._characters(words, np.array(dialects))

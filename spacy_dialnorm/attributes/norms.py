@@ -1,0 +1,143 @@
+"""`token._.norm`, its whitespace and score, and the normalized text of docs and spans."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from spacy.tokens import Doc, Span, Token
+
+from ..text.projection import offsets, project
+from ..text.spelling import search_key
+from .keys import EXTENSION, key, user_data
+
+_NORM = "norm"
+_WHITESPACE = "norm_whitespace"
+_SCORE = "norm_score"
+# The length that a token had when it was normalized. It shows up a later retokenization.
+_LENGTH = "norm_source_length"
+_PREFIXES = {(EXTENSION, name) for name in (_NORM, _WHITESPACE, _SCORE, _LENGTH)}
+
+
+class Tokens:
+    """The tokens of a doc, read once."""
+
+    __slots__ = ("doc", "items", "pieces", "starts", "text")
+
+    def __init__(self, doc: Doc) -> None:
+        self.doc = doc
+        self.items = list(doc)
+        self.pieces = [token.text_with_ws for token in self.items]
+        self.starts = offsets(self.pieces)
+        self.text = "".join(self.pieces)
+
+
+def write_norms(
+    tokens: Tokens, pieces: Sequence[str], scores: Sequence[float], compact: bool = False
+) -> None:
+    """Store each token's normalized text, given with its trailing space, and its score.
+
+    compact: store only what differs from the text, and leave `norm_` alone. For corpora.
+    """
+    data = user_data(tokens.doc)
+    if key(_NORM, 0) in data:
+        # An earlier run may have stored values inside what is now one token.
+        for stale in list(filter(_is_norm_key, data)):
+            del data[stale]
+    for token, start, source, piece, score in zip(
+        tokens.items, tokens.starts, tokens.pieces, pieces, scores
+    ):
+        norm = text = token.text
+        if piece != source:
+            norm = piece.removesuffix(" ")
+            if (norm == piece) != (text == source):
+                data[EXTENSION, _WHITESPACE, start, None] = piece[len(norm) :]
+        # The first norm is always stored, to tell an unchanged doc from one without norms.
+        if not compact or norm != text or not start:
+            data[EXTENSION, _NORM, start, None] = norm
+        if score != 1.0:
+            data[EXTENSION, _SCORE, start, None] = score
+        if not compact:
+            data[EXTENSION, _LENGTH, start, None] = len(text)
+            token.norm_ = search_key(norm or text)
+
+
+def _is_norm_key(name: Any) -> bool:
+    return isinstance(name, tuple) and name[:2] in _PREFIXES
+
+
+def has_norms(doc: Doc) -> bool:
+    return key(_NORM, 0) in user_data(doc) or any(map(_is_norm_key, user_data(doc)))
+
+
+def read_norm(token: Token) -> tuple[str, str, float]:
+    """A token's norm, norm whitespace and score."""
+    data, start = user_data(token.doc), token.idx
+    if data.get((EXTENSION, _LENGTH, start, None)) != len(token):
+        retokenized = _read_retokenized(token)
+        if retokenized:
+            return retokenized
+    return _stored(data, start, token.text, token.whitespace_)
+
+
+def _stored(data: dict, start: int, text: str, whitespace: str) -> tuple[str, str, float]:
+    return (
+        data.get((EXTENSION, _NORM, start, None), text),
+        data.get((EXTENSION, _WHITESPACE, start, None), whitespace),
+        data.get((EXTENSION, _SCORE, start, None), 1.0),
+    )
+
+
+def _read_retokenized(token: Token) -> tuple[str, str, float] | None:
+    """Re-cut the stored norms around a token that was merged or split since."""
+    doc, data = token.doc, user_data(token.doc)
+    if key(_LENGTH, 0) not in data:
+        return None
+    first, last = token.i, token.i + 1
+    while key(_LENGTH, doc[first].idx) not in data:
+        first -= 1
+    while last < len(doc) and key(_LENGTH, doc[last].idx) not in data:
+        last += 1
+    text, origin = doc[first:last].text_with_ws, doc[first].idx
+    starts = [start for start in range(len(text)) if key(_LENGTH, origin + start) in data]
+    pieces, scores = [], []
+    for start, end in zip(starts, [*starts[1:], len(text)]):
+        cut = start + data[key(_LENGTH, origin + start)]
+        norm, whitespace, score = _stored(data, origin + start, text[start:cut], text[cut:end])
+        pieces.append(norm + whitespace)
+        scores.append(score)
+    new_starts = [doc[index].idx - origin for index in range(first, last)]
+    new_pieces, new_scores = project(text, starts, pieces, scores, new_starts)
+    piece, score = new_pieces[token.i - first], new_scores[token.i - first]
+    if piece == token.text_with_ws:
+        return token.text, token.whitespace_, score
+    norm = piece.removesuffix(" ")
+    return norm, piece[len(norm) :], score
+
+
+def _get_norm_field(index: int, token: Token) -> str | float:
+    return read_norm(token)[index]
+
+
+def _set_norm_field(name: str, token: Token, value: str | float) -> None:
+    doc, data = token.doc, user_data(token.doc)
+    if key(_LENGTH, 0) in data and data.get(key(_LENGTH, token.idx)) != len(token):
+        norms = [read_norm(each) for each in doc]
+        pieces = [norm + whitespace for norm, whitespace, _ in norms]
+        write_norms(Tokens(doc), pieces, [score for _, _, score in norms])
+    data[key(name, token.idx)] = value
+    if name == _NORM:
+        token.norm_ = search_key(str(value) or token.text)
+
+
+def _get_normalized(tokens: Doc | Span) -> str:
+    parts = [part for token in tokens for part in read_norm(token)[:2]]
+    # A span ends without its last space, as `span.text` does.
+    return "".join(parts[:-1] if isinstance(tokens, Span) else parts)
+
+
+def register() -> None:
+    for index, name in enumerate((_NORM, _WHITESPACE, _SCORE)):
+        getter, setter = partial(_get_norm_field, index), partial(_set_norm_field, name)
+        Token.set_extension(name, getter=getter, setter=setter, force=True)
+    Span.set_extension("normalized", getter=_get_normalized, force=True)
+    Doc.set_extension("normalized", getter=_get_normalized, force=True)
