@@ -19,7 +19,7 @@ ROOT = Path(__file__).parent.parent
 @pytest.fixture(scope="session")
 def corpora():
     """The public corpora, laid out as in assets/."""
-    for folder in (os.environ.get("DIALNORM_DATA"), ROOT / "assets"):
+    for folder in (os.environ.get("DIALNORM_DATA"), ROOT.parent / "shared/data", ROOT / "assets"):
         if folder and Path(folder, "madar-coda").exists():
             return Path(folder).resolve()
     pytest.skip("set DIALNORM_DATA to a folder of the corpora")

@@ -39,6 +39,10 @@ def test_protected_spans_are_single_segments(span):
     assert segments.kinds == [WORD, PROTECTED, WORD]
 
 
+def test_marks_inside_words():
+    assert segment("hu:s gaht's d'Stadt nu:").texts == ["hu:s", "gaht's", "d'", "Stadt", "nu", ":"]
+
+
 @pytest.mark.parametrize("label", ["INT:", "*OM1", "Talare 2:"])
 def test_speaker_labels_start_lines(label):
     segments = segment(f"ja\n{label} ja")

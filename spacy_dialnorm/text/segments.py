@@ -22,13 +22,15 @@ _PROTECTED_SPAN = r"""
     | \w{1,40}_\w*                                                      # identifier
     | [:;]-?[DPp()](?!\w) | \.{2,}                                      # emoticon, pause
 """
+# Apostrophes, and the marks of length and stress in transcriptions such as hu:s.
+_INNER_MARK = r"['’:`´^~](?=\p{L})"
 _SEGMENT = regex.compile(
     rf"""
     (?: (\p{{L}}[\p{{L}}\p{{M}}]*+)(?=[ ]\D|\Z)     # the common case first, for speed
       | ({_PROTECTED_SPAN}
         )
       | (\p{{L}}\p{{M}}*['’](?=\p{{L}}\p{{M}}*\p{{L}})   # the article in d'Stadt
-        |[\p{{L}}\d](?:[\p{{L}}\p{{M}}\d\u200c\u200d]|['’](?=\p{{L}}))*)
+        |[\p{{L}}\d](?:[\p{{L}}\p{{M}}\d\u200c\u200d]|{_INNER_MARK})*)
       | ([.,;:!?،؛؟"«»()-])
       | (\s+|.[\p{{So}}\p{{Sk}}\p{{M}}\u200d]*)
     )[ ]?

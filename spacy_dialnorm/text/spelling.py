@@ -9,6 +9,8 @@ from functools import lru_cache
 MAX_WORD_LENGTH = 48
 _MIN_SCRIPT_SHARE = 0.005
 _CACHE_SIZE = 200_000
+# Diacritics, stretched letters and invisible joiners.
+_MARKS = {"Mn", "Lm", "Cf"}
 
 
 def fold(word: str) -> str:
@@ -83,7 +85,7 @@ class Alphabet:
         for character in set(word):
             script = _script(character)
             if script is None:
-                if character not in self.characters and character != "'":
+                if character not in self.characters and unicodedata.category(character) in _MARKS:
                     word = word.replace(character, "")
             elif script not in self.scripts:
                 return ""
