@@ -33,6 +33,9 @@ commands:
       - scripts/prepare_${vars.lang}.py
       - scripts/resources.py
       - scripts/imitation.py
+      - assets/norwegian_places.tsv
+      - assets/norwegian_treebank_speakers.txt
+      - assets/swiss_german_words.tsv
     outputs:
       - corpus/${vars.lang}/train.spacy
       - corpus/${vars.lang}/dev.spacy

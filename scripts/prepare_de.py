@@ -2,12 +2,15 @@
 
 import random
 import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from xml.etree import ElementTree
 
 import regex
 
 from spacy_dialnorm.corpus.aligned import Aligned
+from spacy_dialnorm.corpus.files import read_lines
 from spacy_dialnorm.corpus.readers import read_corpus
 from spacy_dialnorm.labels import STANDARD
 
@@ -27,14 +30,26 @@ EVERYDAY_HABITS = [
     (r"([aeiou]\u0308?)\1", r"\1", 0.5),
 ]
 APOSTROPHE_SHARE = 0.25
+# Enough occurrences for a listed word to outweigh the tagger's guesses.
+COPIES = 3
 
 
-def everyday_spelling(word: str, rng: random.Random) -> str:
+def everyday_spelling(word: str, norm: str, rng: random.Random) -> str:
     word = unicodedata.normalize("NFD", word)
+    if regex.search(r"[aeiouäöü]h", norm) and rng.random() < 0.5:
+        word = regex.sub(r"([aeiou]\u0308?)\1", r"\1h", word, count=1)
     for pattern, replacement, chance in EVERYDAY_HABITS:
         if rng.random() < chance:
             word = regex.sub(pattern, replacement, word)
     return unicodedata.normalize("NFC", word)
+
+
+def clitic_spellings(sentences: Iterable[Aligned]) -> Iterator[tuple[str, str]]:
+    """Such as gaht's, where ArchiMob has gahts."""
+    for sentence in sentences:
+        for word, norm in zip(sentence.source_pieces(), sentence.pieces):
+            if word.strip().endswith("s") and norm.strip().endswith(" es"):
+                yield word.strip()[:-1] + "'s", norm.strip()
 
 
 def with_apostrophes(sentence: Aligned, rng: random.Random) -> Aligned:
@@ -49,9 +64,18 @@ def main() -> None:
     train, dev = (read_corpus(ASSETS / f"archimob/{split}.norm") for split in ("train", "dev"))
     pairs = word_pairs(train)
     rng = random.Random(0)
-    everyday = [(everyday_spelling(word, rng), norm) for word, norm in pairs]
-    seen = {word for word, _ in pairs}
-    extra = [Aligned.from_pair(*pair) for pair in dict.fromkeys(everyday) if pair[0] not in seen]
+    everyday = [(everyday_spelling(word, norm, rng), norm) for word, norm in pairs]
+    clitics = [(everyday_spelling(*pair, rng), pair[1]) for pair in clitic_spellings(train)]
+    rows = (line.split("\t") for line in read_lines(ASSETS / "swiss_german_words.tsv")[1:])
+    common = dict(rows)
+    seen = Counter(word for word, _ in pairs)
+    new = [
+        pair
+        for pair in dict.fromkeys(everyday + clitics)
+        if not (seen[pair[0]] or pair[0] in common)
+    ]
+    new += [pair for pair in common.items() if seen[pair[0]] < COPIES] * COPIES
+    extra = [Aligned.from_pair(*pair) for pair in new]
     for sentence in (*train, *dev):
         sentence.dialect = LABEL
     resources.write_corpus("de", "train", [*(with_apostrophes(s, rng) for s in train), *extra])
@@ -61,7 +85,9 @@ def main() -> None:
     standard, held_out = resources.hold_out(treebank, 3)
     made_up = resources.random_sentences("de", 20_000)
     text = [(line, STANDARD) for line in standard + made_up[:12_000]]
-    text += [(line, LABEL) for line in imitate(made_up[12_000:], everyday)]
+    text += [
+        (line, LABEL) for line in imitate(made_up[12_000:], everyday + [*common.items()] * COPIES)
+    ]
     resources.write_labelled_text(OUTPUT / "text.tsv", text + resources.european_text("de"))
     resources.write_word_list(OUTPUT / "words.tsv", resources.word_frequencies("de", 400_000))
     resources.write_lines(OUTPUT / "standard-dev.txt", held_out)

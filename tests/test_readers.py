@@ -118,6 +118,8 @@ def test_convert_loses_nothing(dialnorm, toy_corpus, toy_pairs, tmp_path):
         ("a.csv", 'source,target\n"a,b\nc,d\n', "line 2: a quotation mark"),
         ("a.csv", "source,target\na,\n", "line 2: the normalization is missing"),
         ("a.csv", "source,target\n", "no pairs"),
+        ("a.csv", "target,dialect\ninte vet jag,Åland", "seems to hold labels"),
+        ("a.jsonl", '{"norm": "inte vet jag", "dialect": "Åland"}', "seems to hold labels"),
         ("a.jsonl", '{"raw": "a", "norm": "b"}\n{"raw"', "line 2: not a JSON object"),
         ("a.norm", "int inte\n", "line 1: .*one tab"),
         ("a.conllu", "1\tinte\n", "line 1: .*ten"),

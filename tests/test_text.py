@@ -60,6 +60,10 @@ def test_a_clitic_keeps_its_spelling_in_a_merge():
     assert divide(["و", "ولاد"], "واولاد") == ["و", "اولاد"]
 
 
+def test_a_new_space_draws_the_cut():
+    assert divide(["d'", "stadt"], "die stadt") == ["die ", "stadt"]
+
+
 @given(st.lists(st.tuples(st.text("ab ", min_size=1), st.text("abc ")), min_size=1), st.data())
 def test_projection_keeps_the_output(pairs, data):
     sources, pieces = zip(*pairs)

@@ -1,5 +1,6 @@
 """What every reader yields, and the names by which readers find their fields."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -45,8 +46,8 @@ def tidy(text: str) -> str:
     return " ".join(text.split())
 
 
-def _plain(name: str) -> str:
-    return regex.sub(r"[\W_]", "", name.casefold())
+def plain_name(name: str) -> str:
+    return regex.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def find_columns(names: Sequence[str], wanted: Columns) -> tuple[int | None, ...]:
@@ -54,11 +55,11 @@ def find_columns(names: Sequence[str], wanted: Columns) -> tuple[int | None, ...
 
     "dialect" names the source text only where no other field does.
     """
-    plain = [_plain(name) for name in names]
-    taken = {_plain(name) for name in wanted if name}
+    plain = [plain_name(name) for name in names]
+    taken = {plain_name(name) for name in wanted if name}
     places = []
     for name, usual in zip(wanted, (_SOURCE_NAMES, _TARGET_NAMES, _DIALECT_NAMES)):
-        choices = [_plain(name)] if name else [each for each in usual if each not in taken]
+        choices = [plain_name(name)] if name else [each for each in usual if each not in taken]
         found = next((choice for choice in choices if choice in plain), None)
         places.append(None if found is None else plain.index(found))
         taken.add(found or "")

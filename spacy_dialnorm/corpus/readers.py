@@ -1,5 +1,6 @@
 """Reads a corpus in any supported format."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -8,7 +9,6 @@ from spacy.vocab import Vocab
 
 from ..errors import FileError
 from ..labels import LEFT_ALONE
-from ..text.spelling import fold
 from .aligned import Aligned, align_entries
 from .docs import from_doc, read_docs
 from .entries import USUAL_COLUMNS, Columns, Entry
@@ -68,10 +68,14 @@ def _files(path: Path) -> list[Path]:
     return [path]
 
 
+def _label_key(label: str) -> str:
+    return unicodedata.normalize("NFKC", label).casefold().rstrip(".")
+
+
 def _unify_labels(sentences: Sequence[Aligned]) -> None:
-    """Labels that differ only in letter case take their commonest spelling."""
-    spellings = {fold(label): label for label in LEFT_ALONE}
+    """Labels that differ only in letter case or a full stop take their commonest spelling."""
+    spellings = {_label_key(label): label for label in LEFT_ALONE}
     for label, _ in Counter(s.dialect for s in sentences if s.dialect).most_common():
-        spellings.setdefault(fold(label), label)
+        spellings.setdefault(_label_key(label), label)
     for sentence in sentences:
-        sentence.dialect = sentence.dialect and spellings[fold(sentence.dialect)]
+        sentence.dialect = sentence.dialect and spellings[_label_key(sentence.dialect)]

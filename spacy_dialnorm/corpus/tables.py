@@ -11,7 +11,7 @@ import regex
 from rapidfuzz.distance import Indel
 
 from ..errors import FileError
-from .entries import Columns, Entry, find_columns, tidy
+from .entries import Columns, Entry, find_columns, plain_name, tidy
 from .files import read_lines, read_text
 
 Row = tuple[int, list[str]]
@@ -85,6 +85,7 @@ def _read_rows(path: Path, rows: Sequence[Row], columns: Columns) -> Iterator[En
     if not rows:
         return
     header, places, rows = _find_header(path, rows, columns)
+    entries = []
     for number, cells in rows:
         if cells == header:
             continue
@@ -94,7 +95,10 @@ def _read_rows(path: Path, rows: Sequence[Row], columns: Columns) -> Iterator[En
         values = [
             cells[place] if place is not None and place < len(cells) else "" for place in places
         ]
-        yield _entry(path, number, *values)
+        entries.append(_entry(path, number, *values))
+    if header and not columns.source:
+        _check_source(path, header[places[0] or 0], entries)
+    yield from entries
 
 
 def _find_header(
@@ -113,9 +117,7 @@ def _find_header(
     if (
         not any(columns)
         and all(len(cells) > 1 and not any(cells[2:]) for _, cells in rows)
-        and (
-            " " in first[0] or Indel.normalized_similarity(first[0].lower(), first[1].lower()) > 0.5
-        )
+        and (" " in first[0] or _likeness(*first[:2]) > 0.5)
     ):
         return [], [0, 1, None], rows
     problem = (
@@ -132,7 +134,20 @@ def _entry(path: Path, line: int, source: str, target: str, dialect: str) -> Ent
     return Entry([(source, target)], dialect or None)
 
 
+def _check_source(path: Path, name: str, entries: Sequence[Entry]) -> None:
+    """A field called "dialect" can hold the dialect text, or only its label."""
+    likeness = sum(_likeness(*entry.chunks[0]) for entry in entries)
+    if plain_name(name) in ("dialect", "dialekt") and likeness < 0.35 * len(entries):
+        problem = f"'{name}' seems to hold labels. Name the dialect text with --source-column."
+        raise FileError(path, None, problem)
+
+
+def _likeness(source: str, target: str) -> float:
+    return Indel.normalized_similarity(source.lower(), target.lower())
+
+
 def read_json_lines(path: Path, columns: Columns) -> Iterator[Entry]:
+    by_source: dict[str, list[Entry]] = {}
     for number, line in enumerate(read_lines(path), 1):
         if not line.strip():
             continue
@@ -147,7 +162,11 @@ def read_json_lines(path: Path, columns: Columns) -> Iterator[Entry]:
             problem = f"no dialect text and normalization among the keys {list(record)}."
             raise FileError(path, number, f"{problem} {_NAME_THEM}.")
         values = list(record.values())
-        yield _entry(path, number, *("" if i is None else _as_text(values[i]) for i in places))
+        entry = _entry(path, number, *("" if i is None else _as_text(values[i]) for i in places))
+        by_source.setdefault(list(record)[places[0] or 0], []).append(entry)
+        yield entry
+    for name in () if columns.source else by_source:
+        _check_source(path, name, by_source[name])
 
 
 def _as_text(value: object) -> str:

@@ -26,14 +26,21 @@ def divide(parts: Sequence[str], target: str) -> list[str]:
 def _best_cut(left: str, right: str, target: str) -> int:
     # On a tie the longer side takes the edit: a clitic keeps its spelling.
     left_weight, right_weight = (100, 99) if len(left) <= len(right) else (99, 100)
-    cut = min(
-        range(len(target) + 1),
-        key=lambda cut: (
-            left_weight * Levenshtein.distance(left, target[:cut])
-            + right_weight * Levenshtein.distance(right, target[cut:])
-        ),
+    spaced = not (left.endswith(" ") or right.startswith(" "))
+
+    def after(cut: int) -> int:
+        # A new space at the cut is free, and goes with the left side.
+        return cut + (spaced and target[cut : cut + 1] == " ")
+
+    return after(
+        min(
+            range(len(target) + 1),
+            key=lambda cut: (
+                left_weight * Levenshtein.distance(left, target[:cut])
+                + right_weight * Levenshtein.distance(right, target[after(cut) :])
+            ),
+        )
     )
-    return cut + 1 if target[cut : cut + 1] == " " and not right.startswith(" ") else cut
 
 
 def project(
