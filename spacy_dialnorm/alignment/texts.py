@@ -39,7 +39,10 @@ class _Group(NamedTuple):
 def learn_aligner(pairs: Sequence[tuple[str, str]]) -> WordAligner:
     """Learn a corpus's sound correspondences and recurring word pairs from a sample of it."""
     words = sum(source.count(" ") + 1 for source, _ in pairs)
-    sample = [(segment(old), segment(new)) for old, new in pairs[:: 1 + words // _LEARNING_WORDS]]
+    sample = []
+    for old, new in pairs[:: 1 + words // _LEARNING_WORDS]:
+        share = min(1.0, _LEARNING_WORDS / (old.count(" ") + 1))
+        sample.append([segment(text[: round(share * len(text))]) for text in (old, new)])
     aligner = WordAligner()
     for _ in range(_LEARNING_ROUNDS):
         groups = [group for source, target in sample for group in _groups(source, target, aligner)]

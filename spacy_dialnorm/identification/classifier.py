@@ -16,6 +16,8 @@ _WORD_SIZES = (1, 2)
 _VIEWS = len(_CHARACTER_SIZES) + len(_WORD_SIZES)
 _SMOOTHING = 0.1
 _MOST_FEATURES = 400_000
+# Of a text with no sentence breaks, the start is evidence enough.
+_MOST_WORDS = 1000
 _FOLDS = 10
 _MOST_IN_A_FOLD = 1500
 _CHUNK_CHARACTERS = 100_000
@@ -85,7 +87,7 @@ class Classifier:
 
     def predict(self, sentences: Sequence[Sequence[str]]) -> np.ndarray:
         """Each label's probability for each sentence; zeros if no word is in a known script."""
-        texts = [self._text(words) for words in sentences]
+        texts = [self._text(words[:_MOST_WORDS]) for words in sentences]
         readable = [index for index, text in enumerate(texts) if text]
         named, left_alone = self._named(), self._left_alone()
         probabilities = np.zeros((len(texts), len(named) + len(left_alone)))
