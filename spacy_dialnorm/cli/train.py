@@ -20,7 +20,7 @@ from ..errors import FileError
 from ..evaluation.baselines import do_nothing, most_frequent_replacement
 from ..evaluation.measures import score_norms
 from ..evaluation.pipelines import predict, score_identification
-from ..labels import STANDARD, STANDARD_LABELS, UNNAMED
+from ..labels import LEFT_ALONE, STANDARD, STANDARD_LABELS, UNNAMED
 from ..training.output import OutputFolder
 from ..training.plan import EngineName, make_config, shorten, split_dev
 from ..training.run import run_training
@@ -59,6 +59,8 @@ def train(
         raise FileError(corpus, None, "one sentence is too few to split. Add more, or give --dev.")
     else:
         sentences, held_out = split_dev(sentences)
+    if all(sentence.dialect in LEFT_ALONE for sentence in sentences):
+        raise FileError(corpus, None, "every pair is labelled standard or foreign. Add dialect.")
     baselines = [
         ("Do nothing", score_norms(held_out, do_nothing(held_out))),
         ("Most frequent", score_norms(held_out, most_frequent_replacement(sentences, held_out))),

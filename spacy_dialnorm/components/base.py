@@ -9,9 +9,9 @@ from typing import Any, ClassVar
 import srsly
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
-from spacy.training import Example
+from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
-from thinc.api import Model
+from thinc.api import Model, Optimizer
 
 from ..attributes.dialects import write_doc_dialect
 from ..corpus.files import replacing
@@ -98,6 +98,26 @@ class DialectPipe(TrainablePipe):
             getattr(pipe, "is_trainable", False) and not isinstance(pipe, DialectPipe)
             for pipe in others
         )
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        examples = list(examples)
+        validate_examples(examples, f"{type(self).__name__}.update")
+        losses = {} if losses is None else losses
+        losses[self.name] = losses.get(self.name, 0.0) + self._learn(examples, drop)
+        if sgd:
+            self.finish_update(sgd)
+        return losses
+
+    def _learn(self, examples: Sequence[Example], drop: float) -> float:
+        """Learn from a batch, and return the loss."""
+        raise NotImplementedError
 
     def _check_gold(self, examples: Sequence[Example], has_gold: bool, attribute: str) -> None:
         if has_gold:

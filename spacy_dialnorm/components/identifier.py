@@ -1,13 +1,13 @@
 """The `dialect_identifier` component."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.training import Example, validate_examples
+from spacy.training import Example
 from spacy.vocab import Vocab
-from thinc.api import Optimizer, noop
+from thinc.api import noop
 
 from ..corpus.resources import read_labelled_text, read_word_list
 from ..evaluation.scorers import score_identifier
@@ -67,26 +67,15 @@ class DialectIdentifier(DialectPipe):
         else:
             self._start_without_gold(nlp)
 
-    def update(
-        self,
-        examples: Iterable[Example],
-        *,
-        drop: float = 0.0,
-        sgd: Optimizer | None = None,
-        losses: dict[str, float] | None = None,
-    ) -> dict[str, float]:
+    def _learn(self, examples: Sequence[Example], drop: float) -> float:
         """Count the sentences not seen before. Counting has no loss."""
-        examples = list(examples)
-        validate_examples(examples, "DialectIdentifier.update")
         sentences = _sentences_of(examples)
         self._check_gold(examples, bool(sentences), "doc._.dialect")
         self._load_bundled()
         for words, label in sentences:
             self._identifier.add(words, label)
             self._has_weights = True
-        losses = {} if losses is None else losses
-        losses.setdefault(self.name, 0.0)
-        return losses
+        return 0.0
 
 
 def _sentences_of(examples: Iterable[Example]) -> list[tuple[list[str], str]]:

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.training import Example, validate_examples
+from spacy.training import Example
 from spacy.vocab import Vocab
-from thinc.api import Config, Optimizer
+from thinc.api import Config
 
 from ..attributes.dialects import is_identified
 from ..attributes.norms import has_norms, write_norms
@@ -204,28 +204,15 @@ class DialectNormalizer(DialectPipe):
             for segments, dialect, output in gold
         ]
 
-    def update(
-        self,
-        examples: Iterable[Example],
-        *,
-        drop: float = 0.0,
-        sgd: Optimizer | None = None,
-        losses: dict[str, float] | None = None,
-    ) -> dict[str, float]:
-        examples = list(examples)
-        validate_examples(examples, "DialectNormalizer.update")
-        gold, labelled = _read_examples(examples)
+    def _learn(self, examples: Sequence[Example], drop: float) -> float:
         self._check_gold(examples, any(has_norms(eg.reference) for eg in examples), "token._.norm")
-        losses = {} if losses is None else losses
-        losses.setdefault(self.name, 0.0)
-        if gold:
-            self._require_weights()
-            for words, label in labelled:
-                self._identifier.add(words, label)
-            losses[self.name] += self.engine.update(self._pairs(gold), drop)
-            if sgd:
-                self.finish_update(sgd)
-        return losses
+        gold, labelled = _read_examples(examples)
+        if not gold:
+            return 0.0
+        self._require_weights()
+        for words, label in labelled:
+            self._identifier.add(words, label)
+        return self.engine.update(self._pairs(gold), drop)
 
     def _get_part(self, part: str) -> Any:
         if part != "engine":

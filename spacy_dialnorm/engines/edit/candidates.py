@@ -1,6 +1,6 @@
 """Gathers the possible spellings of words, and the evidence for each apart from its context."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ FREQUENT = 6
 _MOST_REMEMBERED = 12
 # Beyond the tagger's first few proposals, only known words are worth describing.
 _ALWAYS_KEPT = 6
+_CHUNK = 2000
 
 
 class Query(NamedTuple):
@@ -63,7 +64,12 @@ class CandidateFinder:
     count: int
     member: int | None = None
 
-    def find(self, queries: Sequence[Query]) -> Candidates:
+    def find(self, queries: Sequence[Query]) -> Iterator[Candidates]:
+        """The candidates of the queries in order, in parts of bounded size."""
+        for start in range(0, len(queries), _CHUNK):
+            yield self._find(queries[start : start + _CHUNK])
+
+    def _find(self, queries: Sequence[Query]) -> Candidates:
         remembered = [self._remembered(query) for query in queries]
         proposals = self._proposals(queries, remembered)
         spellings, rows = [], []

@@ -18,7 +18,8 @@ from ..forms import decode, is_word, source_forms
 from ..memory import Memory, Sample
 from .candidates import CandidateFinder, Query
 from .context import ngram_keys
-from .decoder import Decoder, fold_of, noisy_dialect
+from .decoder import Decoder
+from .fitting import fit_decoder, fold_of, noisy_dialect
 from .shortlists import EDGE, Lattice, Shortlists
 from .synthesis import synthesize
 from .tagger import Tagger
@@ -140,7 +141,7 @@ class EditEngine(Engine):
         if new := [key for key in dict.fromkeys(keys) if key not in numbers]:
             queries = [Query(*key) for key in new]
             first = self._shortlists.count
-            self._shortlists.extend(queries, self._decoder.shortlists(queries, self._finder()))
+            self._shortlists.extend(queries, self._decoder.shortlists(self._finder().find(queries)))
             numbers.update(zip(new, count(first)))
         return Lattice(self._shortlists, np.array([numbers[key] for key in keys]))
 
@@ -212,12 +213,15 @@ class EditEngine(Engine):
         if self._counted_samples < len(self._samples):
             self._vocabulary = Lexicon.from_counts(self._memory.target_words())
         self._counted_samples = len(self._samples)
-        if self._steps >= max(
-            self._fitted_steps * _REFIT_GROWTH, self._fitted_steps + _REFIT_STEPS
-        ):
+        due = max(self._fitted_steps * _REFIT_GROWTH, self._fitted_steps + _REFIT_STEPS)
+        if self._steps >= due:
             self._fitted_steps = self._steps
-            self._decoder = self._first_decoder.fit(
-                self._samples, self._finder(), self._settings["folds"], self._unnamed_weight
+            self._decoder = fit_decoder(
+                self._first_decoder,
+                self._samples,
+                self._finder(),
+                self._settings["folds"],
+                self._unnamed_weight,
             )
 
     def to_data(self) -> dict[str, Any]:
