@@ -20,7 +20,7 @@ _MOST_FEATURES = 400_000
 _MOST_WORDS = 1000
 _FOLDS = 10
 _MOST_IN_A_FOLD = 1500
-_CHUNK_CHARACTERS = 100_000
+_CHUNK_CHARACTERS = 10_000
 # Words are counted by how common they are in the standard language.
 _ZIPF_BOUNDS = (0.1, 2.5, 3.5, 4.5)
 
@@ -166,7 +166,7 @@ class Classifier:
     def _count(self, texts: Sequence[str], gold: np.ndarray, indices: Sequence[int]) -> HashTable:
         columns = [HashTable() for _ in self._classes]
         for label in range(len(columns)):
-            for chunk in _chunks(texts, (index for index in indices if gold[index] == label), 5):
+            for chunk in _chunks(texts, (index for index in indices if gold[index] == label), 50):
                 columns[label] += HashTable.count(_Features([texts[index] for index in chunk]).keys)
         keys = np.unique(np.concatenate([column.keys for column in columns]))
         return HashTable(keys, np.column_stack([column.get(keys) for column in columns]))

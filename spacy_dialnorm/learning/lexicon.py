@@ -71,10 +71,11 @@ class Lexicon:
         starts, ends = strings.starts[owners] + 1, strings.ends[owners] - 1
         cuts = np.arange(len(owners)).clip(starts, ends)
         # Known beginnings and endings reveal compounds, and stems behind clitics.
-        heads = self._zipf(strings.hashes(starts, cuts)) * (cuts - starts >= _SHORTEST_PART)
-        tails = self._zipf(strings.hashes(cuts, ends)) * (ends - cuts >= _SHORTEST_PART)
-        heads *= cuts < ends
-        tails *= cuts > starts
+        heads, tails = np.zeros((2, len(cuts)), np.float32)
+        long = (cuts - starts >= _SHORTEST_PART) & (cuts < ends)
+        heads[long] = self._zipf(strings.hashes(starts[long], cuts[long]))
+        long = (ends - cuts >= _SHORTEST_PART) & (cuts > starts)
+        tails[long] = self._zipf(strings.hashes(cuts[long], ends[long]))
         letters = self._letter_log_probabilities(strings, owners)
         columns = [
             self._zipf(strings.hashes(strings.starts + 1, strings.ends - 1)),

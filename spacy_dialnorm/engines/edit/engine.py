@@ -24,7 +24,7 @@ from .shortlists import EDGE, Lattice, Shortlists
 from .synthesis import synthesize
 from .tagger import Tagger
 
-_CACHE_SIZE = 200_000
+_CACHE_SIZE = 150_000
 # Servers call one pipeline from many threads. An engine's own lock would not pickle.
 _CACHE_LOCK = Lock()
 _CHUNK = 20_000
