@@ -12,6 +12,7 @@ from thinc.api import Model
 from ...errors import DialnormError
 from ...learning.hashing import HashTable
 from ...learning.lexicon import Lexicon
+from ...text.segments import PUNCTUATION
 from ...text.spelling import MAX_WORD_LENGTH
 from ..base import Engine, Output, Pair, Resources, Sentence
 from ..forms import decode, is_word, source_forms
@@ -104,7 +105,7 @@ class EditEngine(Engine):
         return self._memory.dialects
 
     def normalize(self, sentences: Sequence[Sentence]) -> list[Output]:
-        all_forms = [source_forms(sentence) for sentence in sentences]
+        all_forms = [self._forms(sentence) for sentence in sentences]
         padding = [(EDGE, 0)] * 2
         keys = padding.copy()
         for sentence, forms in zip(sentences, all_forms):
@@ -122,6 +123,14 @@ class EditEngine(Engine):
             outputs.append(decode(sentence, forms, targets[start:end], scores[start:end]))
             start = end + 2
         return outputs
+
+    def _forms(self, sentence: Sentence) -> list[str]:
+        """Transcripts have no punctuation. What they have in its place is an utterance's edge."""
+        known = self._memory.counts
+        return [
+            EDGE if kind == PUNCTUATION and form not in known else form
+            for form, kind in zip(source_forms(sentence), sentence.kinds)
+        ]
 
     def _finder(self) -> CandidateFinder:
         most = self._settings["candidates"]
