@@ -11,14 +11,14 @@ from spacy.language import Language
 
 from spacy_dialnorm.cli.options import load_pipeline
 from spacy_dialnorm.corpus.aligned import Aligned
-from spacy_dialnorm.corpus.files import read_lines
+from spacy_dialnorm.corpus.files import read_lines, write_lines
 from spacy_dialnorm.corpus.m2 import edits_for
 from spacy_dialnorm.corpus.readers import read_corpus
 from spacy_dialnorm.corpus.resources import read_labelled_text
 from spacy_dialnorm.evaluation.measures import score_norms
 from spacy_dialnorm.evaluation.pipelines import Dialects, predict
 
-from .resources import ASSETS, CORPUS, write_lines
+from .resources import ASSETS, CORPUS
 
 Scores = dict[str, Any]
 TWEET_LABELS = {"egy": {"CAI"}, "glf": {"DOH"}, "lev": {"BEI"}, "mgr": {"RAB", "TUN"}}

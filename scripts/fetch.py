@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 import srsly
 
-from spacy_dialnorm.corpus.files import read_lines, replacing
+from spacy_dialnorm.corpus.files import read_lines, replacing, write_lines
 
-from .resources import ASSETS, norwegian_places, place_of, write_lines
+from .resources import ASSETS, norwegian_places, place_of
 
 FOLDERS = {
     "ar": ["madar-coda", "tatoeba-ar", "flores200-ar", "shami", "qcri-pos", "ud-ar_padt"],

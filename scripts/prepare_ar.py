@@ -4,7 +4,7 @@ import csv
 from collections import defaultdict
 from collections.abc import Iterator
 
-from spacy_dialnorm.corpus.files import read_lines
+from spacy_dialnorm.corpus.files import read_lines, write_lines
 from spacy_dialnorm.corpus.readers import read_corpus
 from spacy_dialnorm.labels import UNNAMED
 
@@ -18,7 +18,6 @@ from .resources import (
     word_frequencies,
     write_corpus,
     write_labelled_text,
-    write_lines,
     write_word_list,
 )
 

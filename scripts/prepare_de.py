@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import regex
 
 from spacy_dialnorm.corpus.aligned import Aligned
-from spacy_dialnorm.corpus.files import read_lines
+from spacy_dialnorm.corpus.files import read_lines, write_lines
 from spacy_dialnorm.corpus.readers import read_corpus
 from spacy_dialnorm.labels import STANDARD
 
@@ -90,9 +90,9 @@ def main() -> None:
     ]
     resources.write_labelled_text(OUTPUT / "text.tsv", text + resources.european_text("de"))
     resources.write_word_list(OUTPUT / "words.tsv", resources.word_frequencies("de", 400_000))
-    resources.write_lines(OUTPUT / "standard-dev.txt", held_out)
+    write_lines(OUTPUT / "standard-dev.txt", held_out)
     test = resources.treebank_sentences(ASSETS / "ud-de_gsd/de_gsd-ud-test.conllu")
-    resources.write_lines(OUTPUT / "standard-test.txt", test)
+    write_lines(OUTPUT / "standard-test.txt", test)
     written = [
         (" ".join(word.text or "" for word in sentence), LABEL)
         for genre in ("wiki", "blogs")

@@ -8,7 +8,7 @@ from pathlib import Path
 import regex
 
 from spacy_dialnorm.corpus.aligned import Aligned, align_entries
-from spacy_dialnorm.corpus.files import read_lines, read_text
+from spacy_dialnorm.corpus.files import read_lines, read_text, write_lines
 from spacy_dialnorm.corpus.vertical import word_pair_entry
 from spacy_dialnorm.labels import STANDARD
 
@@ -69,8 +69,8 @@ def main() -> None:
         text += [(line, region) for line in imitate(made_up[20_000 + index :: 4], pairs)]
     resources.write_labelled_text(OUTPUT / "text.tsv", text + resources.european_text("nb"))
     resources.write_word_list(OUTPUT / "words.tsv", resources.word_frequencies("nb", 300_000))
-    resources.write_lines(OUTPUT / "standard-dev.txt", treebank[third : 2 * third])
-    resources.write_lines(OUTPUT / "standard-test.txt", treebank[2 * third :])
+    write_lines(OUTPUT / "standard-dev.txt", treebank[third : 2 * third])
+    write_lines(OUTPUT / "standard-test.txt", treebank[2 * third :])
 
 
 if __name__ == "__main__":

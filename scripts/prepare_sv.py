@@ -13,7 +13,7 @@ import regex
 
 from spacy_dialnorm.corpus.aligned import Aligned, align_entries, count_words
 from spacy_dialnorm.corpus.entries import Entry, tidy
-from spacy_dialnorm.corpus.files import read_lines, read_text
+from spacy_dialnorm.corpus.files import read_lines, read_text, write_lines
 from spacy_dialnorm.corpus.parallel import whole_text
 from spacy_dialnorm.corpus.vertical import word_pair_entry
 from spacy_dialnorm.labels import STANDARD, UNNAMED
@@ -77,7 +77,7 @@ def sweden() -> tuple[list[Entry], list[str]]:
 def write_texts(split: str, entries: Iterable[Entry]) -> None:
     """Whole texts, one to a row, so that scoring does not depend on our own alignment."""
     rows = [f"{e.dialect}\t{tidy(e.chunks[0][0])}\t{e.chunks[0][1]}" for e in entries]
-    resources.write_lines(OUTPUT / f"{split}.tsv", ["region\tsource\ttarget", *rows])
+    write_lines(OUTPUT / f"{split}.tsv", ["region\tsource\ttarget", *rows])
 
 
 def main(held_out: str | None = None) -> None:
@@ -105,9 +105,9 @@ def main(held_out: str | None = None) -> None:
         text += [(line, region) for line in imitate(made_up[24_000 + index :: 4], pairs)]
     resources.write_labelled_text(OUTPUT / "text.tsv", text + resources.european_text("sv"))
     resources.write_word_list(OUTPUT / "words.tsv", resources.word_frequencies("sv", 300_000))
-    resources.write_lines(OUTPUT / "standard-dev.txt", held_out_text)
+    write_lines(OUTPUT / "standard-dev.txt", held_out_text)
     test = resources.treebank_sentences(ASSETS / "ud-sv_talbanken/sv_talbanken-ud-test.conllu")
-    resources.write_lines(OUTPUT / "standard-test.txt", test)
+    write_lines(OUTPUT / "standard-test.txt", test)
 
 
 if __name__ == "__main__":

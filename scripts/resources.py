@@ -13,17 +13,12 @@ import wordfreq
 
 from spacy_dialnorm.corpus.aligned import Aligned
 from spacy_dialnorm.corpus.docs import write_docs
-from spacy_dialnorm.corpus.files import read_lines, replacing
+from spacy_dialnorm.corpus.files import read_lines, write_lines
 from spacy_dialnorm.labels import FOREIGN
 
 ASSETS = Path("assets")
 CORPUS = Path("corpus")
 Item = TypeVar("Item")
-
-
-def write_lines(path: Path, lines: Iterable[str]) -> None:
-    with replacing(path) as draft:
-        draft.write_text("".join(f"{line}\n" for line in lines), "utf-8")
 
 
 def word_frequencies(lang: str, count: int) -> dict[str, float]:

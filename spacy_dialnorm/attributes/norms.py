@@ -79,6 +79,12 @@ def read_norm(token: Token) -> tuple[str, str, float]:
     return _stored(data, start, token.text, token.whitespace_)
 
 
+def read_norms(tokens: Tokens) -> tuple[list[str], list[float]]:
+    """The inverse of `write_norms`."""
+    norms = [read_norm(token) for token in tokens.items]
+    return [norm + whitespace for norm, whitespace, _ in norms], [score for _, _, score in norms]
+
+
 def _stored(data: dict, start: int, text: str, whitespace: str) -> tuple[str, str, float]:
     return (
         data.get((EXTENSION, _NORM, start, None), text),
@@ -121,9 +127,8 @@ def _get_norm_field(index: int, token: Token) -> str | float:
 def _set_norm_field(name: str, token: Token, value: str | float) -> None:
     doc, data = token.doc, user_data(token.doc)
     if key(_LENGTH, 0) in data and data.get(key(_LENGTH, token.idx)) != len(token):
-        norms = [read_norm(each) for each in doc]
-        pieces = [norm + whitespace for norm, whitespace, _ in norms]
-        write_norms(Tokens(doc), pieces, [score for _, _, score in norms])
+        tokens = Tokens(doc)
+        write_norms(tokens, *read_norms(tokens))
     data[key(name, token.idx)] = value
     if name == _NORM:
         token.norm_ = search_key(str(value) or token.text)

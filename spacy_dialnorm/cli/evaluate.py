@@ -10,7 +10,7 @@ from typer import Argument, Option
 from ..components.normalizer import DialectNormalizer
 from ..corpus.aligned import Aligned
 from ..corpus.entries import Columns, tidy
-from ..corpus.files import read_lines, replacing
+from ..corpus.files import read_lines, write_lines
 from ..corpus.m2 import edits_for
 from ..corpus.readers import read_corpus
 from ..errors import DialnormError, FileError
@@ -69,8 +69,7 @@ def evaluate(
     }
     print_table([("All", scores), *rows.items()])
     if output:
-        with replacing(output) as draft:
-            draft.write_text(json.dumps(scores, indent=2, ensure_ascii=False), "utf-8")
+        write_lines(output, [json.dumps(scores, indent=2, ensure_ascii=False)])
 
 
 def _read_predictions(path: Path, gold: Sequence[Aligned]) -> list[Aligned]:

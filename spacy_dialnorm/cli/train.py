@@ -14,7 +14,7 @@ from ..components.storage import find_model
 from ..corpus.aligned import Aligned
 from ..corpus.docs import write_docs
 from ..corpus.entries import Columns, tidy
-from ..corpus.files import read_lines
+from ..corpus.files import read_lines, write_lines
 from ..corpus.resources import read_word_list
 from ..errors import FileError
 from ..evaluation.baselines import do_nothing, most_frequent_replacement
@@ -103,11 +103,11 @@ def _write_resources(
     lines = [tidy(line) for line in read_lines(standard_text)] if standard_text else []
     # A base model's own list is likely to be far larger than that of some text.
     counts = read_word_list(word_list or (None if has_base else standard_text))
-    paths["word_list"].write_text("".join(f"{w}\t{n}\n" for w, n in counts.items()), "utf-8")
+    write_lines(paths["word_list"], (f"{word}\t{count}" for word, count in counts.items()))
     labels = {sentence.dialect for sentence in sentences if sentence.dialect}
     text = [(min(labels & STANDARD_LABELS, default=STANDARD), line) for line in lines if line]
     if (text or has_base) and not labels:
         # To recognize the standard, the identifier needs something to tell it from.
         for sentence in sentences:
             sentence.dialect = UNNAMED
-    paths["labelled_text"].write_text("".join(f"{a}\t{b}\n" for a, b in text), "utf-8")
+    write_lines(paths["labelled_text"], map("\t".join, text))

@@ -8,7 +8,7 @@ from itertools import pairwise
 from spacy.tokens import Doc
 
 from ..attributes.dialects import given_dialect, token_dialect, write_token_dialects
-from ..attributes.norms import Tokens, read_norm
+from ..attributes.norms import Tokens, read_norms
 from ..engines.base import Output, Sentence
 from ..text.projection import project
 from ..text.segments import PROTECTED, WORD, Segments, segment, sentence_starts
@@ -56,14 +56,8 @@ class Passage:
 
     def gold(self) -> list[Output]:
         """The norms on the doc's tokens, for each sentence."""
-        norms = [read_norm(token) for token in self.tokens.items]
-        pieces, scores = project(
-            self.tokens.text,
-            self.tokens.starts,
-            [norm + whitespace for norm, whitespace, _ in norms],
-            [score for _, _, score in norms],
-            self.segments.starts,
-        )
+        tokens, starts = self.tokens, self.segments.starts
+        pieces, scores = project(tokens.text, tokens.starts, *read_norms(tokens), starts)
         words = [fold(piece.strip()) for piece in pieces]
         spaces = [piece[-1:].isspace() for piece in pieces]
         return [Output(words[part], spaces[part], list(scores[part])) for part in self.sentences]

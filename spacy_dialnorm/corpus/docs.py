@@ -9,7 +9,7 @@ from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 from spacy.vocab import Vocab
 
-from ..attributes.norms import Tokens, has_norms, read_norm, write_norms
+from ..attributes.norms import Tokens, has_norms, read_norms, write_norms
 from ..errors import DialnormError, FileError
 from ..text.projection import project
 from .aligned import Aligned
@@ -30,10 +30,7 @@ def to_doc(nlp: Language, sentence: Aligned) -> Doc:
 
 def from_doc(doc: Doc) -> Aligned:
     tokens = Tokens(doc)
-    norms = [read_norm(token) for token in tokens.items]
-    pieces = [norm + whitespace for norm, whitespace, _ in norms]
-    scores = [score for _, _, score in norms]
-    return Aligned(tokens.text, tokens.starts, pieces, scores, doc._.dialect)
+    return Aligned(tokens.text, tokens.starts, *read_norms(tokens), doc._.dialect)
 
 
 def make_example(nlp: Language, source: str, target: str, dialect: str | None = None) -> Example:

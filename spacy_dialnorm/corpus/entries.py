@@ -64,3 +64,7 @@ def find_columns(names: Sequence[str], wanted: Columns) -> tuple[int | None, ...
         places.append(None if found is None else plain.index(found))
         taken.add(found or "")
     return tuple(places)
+
+
+def is_header(cells: Sequence[str], wanted: Columns) -> bool:
+    return None not in find_columns(cells, wanted)[:2]

@@ -11,7 +11,7 @@ import regex
 from rapidfuzz.distance import Indel
 
 from ..errors import FileError
-from .entries import Columns, Entry, find_columns, plain_name, tidy
+from .entries import Columns, Entry, find_columns, is_header, plain_name, tidy
 from .files import read_lines, read_text
 
 Row = tuple[int, list[str]]
@@ -29,7 +29,7 @@ def read_delimited(path: Path, columns: Columns) -> Iterator[Entry]:
 
     def fit(delimiter: str) -> tuple[bool, int]:
         rows = list(csv.reader(head.split("\n"), delimiter=delimiter))
-        headed = any(None not in find_columns(row, columns)[:2] for row in rows)
+        headed = any(is_header(row, columns) for row in rows)
         return headed, sum(len(row) > 1 for row in rows)
 
     delimiter = max(_DELIMITERS, key=fit)
@@ -73,7 +73,7 @@ def read_workbook(path: Path, columns: Columns) -> Iterator[Entry]:
     headed = [
         rows
         for rows in sheets
-        if any(None not in find_columns(cells, columns)[:2] for _, cells in rows[:_HEADER_ROWS])
+        if any(is_header(cells, columns) for _, cells in rows[:_HEADER_ROWS])
     ]
     for rows in headed or sheets[:1]:
         yield from _read_rows(path, rows, columns)
@@ -85,11 +85,12 @@ def _read_rows(path: Path, rows: Sequence[Row], columns: Columns) -> Iterator[En
     if not rows:
         return
     header, places, rows = _find_header(path, rows, columns)
+    width = max((index + 1 for index, name in enumerate(header) if name), default=0)
     entries = []
     for number, cells in rows:
         if cells == header:
             continue
-        if header and any(cells[max(index for index, name in enumerate(header) if name) + 1 :]):
+        if header and any(cells[width:]):
             problem = "more cells than the header has. Quote any cell that holds the separator."
             raise FileError(path, number, problem)
         values = [

@@ -9,7 +9,7 @@ import regex
 
 from ..alignment.texts import WORD_PAIR_TOLERANCE
 from ..errors import FileError
-from .entries import Columns, Entry, find_columns, tidy
+from .entries import Columns, Entry, find_columns, is_header, tidy
 from .files import read_lines
 
 _INNER_UNDERSCORE = regex.compile(r"(?<=[\p{L}\p{M}])_(?=\p{L})")
@@ -60,7 +60,7 @@ def read_norm(path: Path, columns: Columns) -> Iterator[Entry]:
             if any(rest) or not has_tabs or (" " in word.strip() and "\t" not in line):
                 raise FileError(path, number, "expected a word, one tab and its normalization.")
             words.append(_word_pair(word, norm))
-        if None not in find_columns(words[0][:2], columns)[:2] and block is blocks[0]:
+        if block is blocks[0] and is_header(words[0][:2], columns):
             del words[0]
         if any(word for word, _, _ in words):
             yield _entry(words, None)
