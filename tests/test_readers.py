@@ -117,6 +117,7 @@ def test_convert_loses_nothing(dialnorm, toy_corpus, toy_pairs, tmp_path):
         ("a.csv", "source,target\na,b\nja, nej,ja, nej", "line 3: more cells"),
         ("a.csv", 'source,target\n"a,b\nc,d\n', "line 2: a quotation mark"),
         ("a.csv", "source,target\na,\n", "line 2: the normalization is missing"),
+        ("a.csv", "Standard German,Swiss German\ngut,guet", "line 1: .*--source-column"),
         ("a.csv", "source,target\n", "no pairs"),
         ("a.csv", "target,dialect\ninte vet jag,Åland", "seems to hold labels"),
         ("a.jsonl", '{"norm": "inte vet jag", "dialect": "Åland"}', "seems to hold labels"),

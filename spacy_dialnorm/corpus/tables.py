@@ -114,9 +114,10 @@ def _find_header(
     if columns.source and columns.target and all(name.isdecimal() for name in columns if name):
         return [], [int(name) - 1 if name else None for name in columns], rows
     number, first = rows[0]
-    # Two columns need no header, unless the first row is too unlike a pair to be one.
+    # Two columns need no header, unless the first row reads like one, or is unlike a pair.
     if (
         not any(columns)
+        and find_columns(" ".join(first).split(), columns) == (None, None, None)
         and all(len(cells) > 1 and not any(cells[2:]) for _, cells in rows)
         and (" " in first[0] or _likeness(*first[:2]) > 0.5)
     ):
