@@ -29,6 +29,8 @@ class Output:
     norms: list[str]
     spaces: list[bool]
     scores: list[float]
+    # On request, by a word's index: its likeliest norms with their scores, the best first.
+    alternatives: dict[int, list[tuple[str, float]]] = field(default_factory=dict)
 
 
 Pair = tuple[Sentence, Output]
@@ -61,7 +63,8 @@ class Engine(ABC):
         """The labels that the engine can be conditioned on."""
 
     @abstractmethod
-    def normalize(self, sentences: Sequence[Sentence]) -> list[Output]: ...
+    def normalize(self, sentences: Sequence[Sentence], alternatives: int = 0) -> list[Output]:
+        """`alternatives` is the most norms to list for a word. An engine may list none."""
 
     @abstractmethod
     def reset(self) -> None:

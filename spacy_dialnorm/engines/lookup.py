@@ -23,7 +23,7 @@ class LookupEngine(Engine):
     def dialects(self) -> Sequence[str]:
         return self._memory.dialects
 
-    def normalize(self, sentences: Sequence[Sentence]) -> list[Output]:
+    def normalize(self, sentences: Sequence[Sentence], alternatives: int = 0) -> list[Output]:
         all_forms = [source_forms(sentence) for sentence in sentences]
         best = {form: self._memory.most_frequent(form) for form in set().union(*all_forms)}
         return [

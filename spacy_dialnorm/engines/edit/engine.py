@@ -104,7 +104,7 @@ class EditEngine(Engine):
     def dialects(self) -> Sequence[str]:
         return self._memory.dialects
 
-    def normalize(self, sentences: Sequence[Sentence]) -> list[Output]:
+    def normalize(self, sentences: Sequence[Sentence], alternatives: int = 0) -> list[Output]:
         all_forms = [self._forms(sentence) for sentence in sentences]
         padding = [(EDGE, 0)] * 2
         keys = padding.copy()
