@@ -85,7 +85,9 @@ class Classifier:
     def _text(self, words: Iterable[str]) -> str:
         return " ".join(filter(None, map(self._alphabet.read, words)))
 
-    def predict(self, sentences: Sequence[Sequence[str]]) -> np.ndarray:
+    def predict(
+        self, sentences: Sequence[Sequence[str]], dialects_only: bool = False
+    ) -> np.ndarray:
         """Each label's probability for each sentence; zeros if no word is in a known script."""
         texts = [self._text(words[:_MOST_WORDS]) for words in sentences]
         readable = [index for index, text in enumerate(texts) if text]
@@ -93,7 +95,7 @@ class Classifier:
         probabilities = np.zeros((len(texts), len(named) + len(left_alone)))
         for chunk in _chunks(texts, readable):
             evidence = self._evidence([texts[index] for index in chunk])
-            others = _rank(self._ranker, evidence)[:, left_alone]
+            others = _rank(self._ranker, evidence)[:, left_alone] * (not dialects_only)
             probabilities[chunk, len(named) :] = others
             if named:
                 rest = np.maximum(1 - others.sum(1, keepdims=True), 0)

@@ -39,10 +39,16 @@ class Identifier:
     def labels(self) -> tuple[str, ...]:
         return tuple(label for label in self.classifier.labels if label != FOREIGN)
 
-    def identify(self, documents: Sequence[Sequence[Sequence[str]]]) -> list[Identification]:
-        """Documents are lists of sentences, which are lists of words."""
+    def identify(
+        self, documents: Sequence[Sequence[Sequence[str]]], dialects_only: bool = False
+    ) -> list[Identification]:
+        """Documents are lists of sentences, which are lists of words.
+
+        With `dialects_only`, a sentence with readable words is neither standard nor foreign.
+        """
         classifier = self.classifier
-        found = classifier.predict([words for document in documents for words in document])
+        sentences = [words for document in documents for words in document]
+        found = classifier.predict(sentences, dialects_only)
         ends = np.cumsum([len(document) for document in documents]).tolist()
         return [
             identify_document(found[end - len(document) : end], classifier.labels)
