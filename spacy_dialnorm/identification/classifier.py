@@ -1,19 +1,19 @@
 """Identifies the dialect of a sentence by naive Bayes, calibrated by a small network."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from thinc.api import NumpyOps
 
 from ..labels import FOREIGN, LEFT_ALONE, UNNAMED
-from ..learning.hashing import HashTable, Strings
+from ..learning.hashing import HashTable
 from ..learning.lexicon import Lexicon
 from ..learning.ranker import Groups, Ranker
-from ..text.spelling import Alphabet
+from ..text.spelling import MAX_WORD_LENGTH, Alphabet, fold
+from .ngrams import VIEWS, NGrams
 
-_CHARACTER_SIZES = (1, 2, 3, 4, 5)
-_WORD_SIZES = (1, 2)
-_VIEWS = len(_CHARACTER_SIZES) + len(_WORD_SIZES)
 _SMOOTHING = 0.1
 _MOST_FEATURES = 400_000
 # Of a text with no sentence breaks, the start is evidence enough.
@@ -22,37 +22,16 @@ _FOLDS = 10
 _MOST_IN_A_FOLD = 1500
 _CHUNK_CHARACTERS = 10_000
 # Words are counted by how common they are in the standard language.
-_ZIPF_BOUNDS = (0.1, 2.5, 3.5, 4.5)
-
-
-class _Features:
-    """The distinct character and word n-grams of each sentence, ordered by sentence and view."""
-
-    def __init__(self, texts: Sequence[str]) -> None:
-        strings = Strings([f" {text} " for text in texts])
-        owners = strings.owners()
-        everywhere, spaces = np.arange(len(owners)), np.flatnonzero(strings.codes == ord(" "))
-        firsts = [everywhere[: len(owners) - size + 1] for size in _CHARACTER_SIZES]
-        lasts = [everywhere[size - 1 :] for size in _CHARACTER_SIZES]
-        firsts = [first[: len(last)] for first, last in zip(firsts, lasts)]
-        firsts += [spaces[:-size] for size in _WORD_SIZES]
-        lasts += [spaces[size:] for size in _WORD_SIZES]
-        views = np.arange(_VIEWS).repeat([len(first) for first in firsts])
-        first, last = np.concatenate(firsts), np.concatenate(lasts)
-        keys = strings.hashes(first, last + 1) + views.astype(np.uint32)
-        packed = ((owners[first] * _VIEWS + views) << 32 | keys)[owners[first] == owners[last]]
-        packed.sort()
-        packed = packed[np.concatenate([[True], packed[1:] != packed[:-1]])]
-        self.keys = packed.astype(np.uint32)
-        self.cells = packed >> 32
-        self.count = len(texts)
-
-    def sums(self, values: np.ndarray) -> np.ndarray:
-        """Add up a row of values for each n-gram, by sentence and view."""
-        starts = np.flatnonzero(np.concatenate([[True], self.cells[1:] != self.cells[:-1]]))
-        sums = np.zeros((self.count * _VIEWS, values.shape[1]), np.float32)
-        sums[self.cells[starts]] = np.add.reduceat(values, starts)
-        return sums.reshape(self.count, _VIEWS, -1)
+_ZIPF_BOUNDS = np.array([0.1, 2.5, 3.5, 4.5])
+_BANDS = np.eye(len(_ZIPF_BOUNDS) + 1, len(_ZIPF_BOUNDS) + 2, dtype=np.float32)
+_LOG_LENGTHS = np.log(np.arange(1, 41))
+_MEAN = np.full(VIEWS, 1 / VIEWS, np.float32)
+# The columns of the evidence for a class. The first is the mean score, and the last name the class.
+_SCORES = slice(0, 1 + VIEWS)
+_MISSING = slice(_SCORES.stop, _SCORES.stop + VIEWS)
+_MISSING_SHARES = slice(_MISSING.stop, _MISSING.stop + VIEWS)
+_SHARED = slice(_MISSING_SHARES.stop, _MISSING_SHARES.stop + _BANDS.shape[1])
+_OPS = NumpyOps()
 
 
 class Classifier:
@@ -70,20 +49,33 @@ class Classifier:
         self._sizes = np.zeros(0, np.float32)
         self._lexicon = Lexicon()
         self._ranker, self._dialect_ranker = Ranker(), Ranker()
+        self._index_classes()
+        self._index_alphabet()
 
-    def _named(self) -> list[int]:
+    def _index_classes(self) -> None:
         dialects = [index for index, name in enumerate(self._classes) if name not in LEFT_ALONE]
-        return [index for index in dialects if self._classes[index] != UNNAMED] or dialects
+        self._named = [index for index in dialects if self._classes[index] != UNNAMED] or dialects
+        self._left_alone = [i for i, name in enumerate(self._classes) if name in LEFT_ALONE]
+        self.labels = [self._classes[index] for index in self._named + self._left_alone]
+        self._identity = np.eye(len(self._classes), dtype=np.float32)
+        # Counts are scaled as if every label had as much text as the median one.
+        self._scales = np.median(self._sizes) / self._sizes if self._classes else self._sizes
 
-    def _left_alone(self) -> list[int]:
-        return [index for index, name in enumerate(self._classes) if name in LEFT_ALONE]
+    def _index_alphabet(self) -> None:
+        letters = "".join(
+            c for c in self._alphabet.characters if c.isalpha() and self._alphabet.read(c)
+        )
+        word = f"[{letters}]{{1,{MAX_WORD_LENGTH}}}+" if letters else ""
+        self._is_plain = re.compile(f"{word}(?: {word})*+").fullmatch
 
-    @property
-    def labels(self) -> list[str]:
-        return [self._classes[index] for index in self._named() + self._left_alone()]
-
-    def _text(self, words: Iterable[str]) -> str:
-        return " ".join(filter(None, map(self._alphabet.read, words)))
+    def _text(self, words: Sequence[str]) -> str:
+        """The readable words. Most sentences have no others, and need no work word by word."""
+        text = fold(" ".join(words))
+        return (
+            text
+            if self._is_plain(text)
+            else " ".join(filter(None, map(self._alphabet.read, words)))
+        )
 
     def predict(
         self, sentences: Sequence[Sequence[str]], dialects_only: bool = False
@@ -91,48 +83,46 @@ class Classifier:
         """Each label's probability for each sentence; zeros if no word is in a known script."""
         texts = [self._text(words[:_MOST_WORDS]) for words in sentences]
         readable = [index for index, text in enumerate(texts) if text]
-        named, left_alone = self._named(), self._left_alone()
-        probabilities = np.zeros((len(texts), len(named) + len(left_alone)))
+        probabilities = np.zeros((len(texts), len(self.labels)))
         for chunk in _chunks(texts, readable):
             evidence = self._evidence([texts[index] for index in chunk])
-            others = _rank(self._ranker, evidence)[:, left_alone] * (not dialects_only)
-            probabilities[chunk, len(named) :] = others
-            if named:
-                rest = np.maximum(1 - others.sum(1, keepdims=True), 0)
-                dialects = _rank(self._dialect_ranker, _among(evidence, named))
-                probabilities[chunk, : len(named)] = rest * dialects
+            found = _rank(self._ranker, evidence).take(self._left_alone, 1) * (not dialects_only)
+            if self._named:
+                rest = np.maximum(1 - found.sum(1, keepdims=True), 0)
+                dialects = _rank(self._dialect_ranker, _from_best(evidence.take(self._named, 1)))
+                found = np.concatenate([rest * dialects, found], 1)
+            probabilities[chunk] = found
         return probabilities
 
-    def _evidence(self, texts: Sequence[str], left_out: HashTable | None = None) -> np.ndarray:
+    def _evidence(self, texts: list[str], left_out: HashTable | None = None) -> np.ndarray:
         """Features for each sentence and class, going by all counts but those `left_out`."""
-        features = _Features(texts)
-        counts = self._table.get(features.keys).astype(np.float32)
+        ngrams = NGrams(texts)
+        counts = self._table.get(ngrams.keys).astype(np.float32)
         if left_out:
-            counts = np.maximum(counts - left_out.get(features.keys), 0, dtype=np.float32)
-        # Counts are scaled as if every label had as much text as the median one.
-        log_rates = np.log(counts * (np.median(self._sizes) / self._sizes) + np.float32(_SMOOTHING))
-        sums = features.sums(np.hstack([log_rates, counts == 0, np.ones((len(counts), 1), "f")]))
-        labels = len(self._classes)
-        scores, missing, sizes = sums[..., :labels], sums[..., labels:-1], sums[..., -1:]
-        sizes = np.maximum(sizes, 1)
-        scores, root = scores / np.sqrt(sizes), np.sqrt(sizes)
-        by_class = [
-            scores.mean(1, keepdims=True),
-            scores,
-            missing / root,
-            missing / sizes,
-            self._word_frequencies(texts)[:, :, None].repeat(labels, 2),
-            np.eye(labels)[None].repeat(len(texts), 0),
-        ]
-        return _among(
-            np.concatenate(by_class, 1, dtype=np.float32).transpose(0, 2, 1), range(labels)
+            counts = np.maximum(counts - left_out.get(ngrams.keys), 0, dtype=np.float32)
+        missing = ngrams.sums((counts == 0).astype(np.float32))
+        counts *= self._scales
+        counts += _SMOOTHING
+        sizes = np.maximum(ngrams.sizes.astype(np.float32), 1).reshape(-1, VIEWS, 1)
+        root = np.sqrt(sizes)
+        evidence = np.empty(
+            (len(texts), _SHARED.stop + len(self._classes), len(self._classes)), "f"
         )
+        evidence[:, 1 : _SCORES.stop] = scores = ngrams.sums(np.log(counts, out=counts)) / root
+        evidence[:, 0] = _MEAN @ scores
+        evidence[:, _MISSING] = missing / root
+        evidence[:, _MISSING_SHARES] = missing / sizes
+        evidence[:, _SHARED] = self._word_frequencies(texts)[:, :, None]
+        evidence[:, _SHARED.stop :] = self._identity
+        return _from_best(evidence.transpose(0, 2, 1))
 
     def _word_frequencies(self, texts: Sequence[str]) -> np.ndarray:
-        lengths = np.array([text.count(" ") + 1 for text in texts])
-        bands = np.searchsorted(_ZIPF_BOUNDS, self._lexicon.zipf(" ".join(texts).split(" ")))
-        counts = np.add.reduceat(np.eye(len(_ZIPF_BOUNDS) + 1)[bands], lengths.cumsum() - lengths)
-        return np.column_stack([counts / lengths[:, None], np.log(np.minimum(lengths, 40))])
+        """The share of each sentence's words in each band of frequency, and its length."""
+        lengths = np.array([text.count(" ") + 1 for text in texts], np.int32)
+        bands = _ZIPF_BOUNDS.searchsorted(self._lexicon.zipf(" ".join(texts).split(" ")))
+        features = _OPS.reduce_mean(_BANDS.take(bands, 0), lengths)
+        features[:, -1] = _LOG_LENGTHS.take(lengths - 1, mode="clip")
+        return features
 
     def fit(
         self,
@@ -148,6 +138,7 @@ class Classifier:
         self._alphabet = self._alphabet.extended(
             text for text, label in sentences if label != FOREIGN
         )
+        self._index_alphabet()
         distinct = {(self._text(text.split()), label): None for text, label in sentences}
         labelled = [item for item in distinct if item[0]]
         if not labelled:
@@ -157,6 +148,7 @@ class Classifier:
         texts = [text for text, _ in labelled]
         gold = np.array([self._classes.index(label) for _, label in labelled])
         self._add(self._count(texts, gold, range(len(texts))))
+        self._index_classes()
         if self._ranker.weights:
             # The new sentences alone may lack whole classes, so the calibration stays.
             self._ranker = self._ranker.widened(len(new_classes))
@@ -169,7 +161,7 @@ class Classifier:
         columns = [HashTable() for _ in self._classes]
         for label in range(len(columns)):
             for chunk in _chunks(texts, (index for index in indices if gold[index] == label), 50):
-                columns[label] += HashTable.count(_Features([texts[index] for index in chunk]).keys)
+                columns[label] += HashTable.count(NGrams([texts[index] for index in chunk]).keys)
         keys = np.unique(np.concatenate([column.keys for column in columns]))
         return HashTable(keys, np.column_stack([column.get(keys) for column in columns]))
 
@@ -190,9 +182,9 @@ class Classifier:
         members = [np.flatnonzero(gold == label) for label in range(len(self._classes))]
         parts, sample = [], []
         for stretches in zip(*(np.array_split(indices, _FOLDS) for indices in members)):
-            if not (fold := np.concatenate(stretches).tolist()):
+            if not (held_out := np.concatenate(stretches).tolist()):
                 continue
-            left_out = self._count(texts, gold, fold)
+            left_out = self._count(texts, gold, held_out)
             chosen = [i for part in stretches for i in part[:: 1 + len(part) // _MOST_IN_A_FOLD]]
             for chunk in _chunks(texts, chosen):
                 parts.append(self._evidence([texts[index] for index in chunk], left_out))
@@ -200,10 +192,10 @@ class Classifier:
         evidence, gold = np.concatenate(parts), gold[sample]
         weights = priors[gold] / np.bincount(gold)[gold]
         self._ranker = Ranker().fit(_groups(evidence), gold, weights)
-        if len(named := self._named()) > 1:
+        if len(named := self._named) > 1:
             kept = np.isin(gold, named)
             groups, places = (
-                _groups(_among(evidence[kept], named)),
+                _groups(_from_best(evidence[kept][:, named])),
                 np.searchsorted(named, gold[kept]),
             )
             self._dialect_ranker = Ranker().fit(groups, places, weights[kept], decay=1.0)
@@ -226,13 +218,14 @@ class Classifier:
         classifier._table = HashTable.from_data(data["table"])
         classifier._lexicon = Lexicon.from_data(data["lexicon"])
         classifier._ranker, classifier._dialect_ranker = map(Ranker, data["rankers"])
+        classifier._index_classes()
+        classifier._index_alphabet()
         return classifier
 
 
-def _among(evidence: np.ndarray, classes: Sequence[int]) -> np.ndarray:
-    """The evidence for some classes, with the sums over n-grams measured from the best of them."""
-    evidence = evidence[:, classes]
-    scores, missing = evidence[..., : 1 + _VIEWS], evidence[..., 1 + _VIEWS : 1 + 2 * _VIEWS]
+def _from_best(evidence: np.ndarray) -> np.ndarray:
+    """Measure the sums over n-grams from those of the best class, in place."""
+    scores, missing = evidence[..., _SCORES], evidence[..., _MISSING]
     scores -= scores.max(1, keepdims=True)
     missing -= missing.min(1, keepdims=True)
     return evidence
@@ -244,7 +237,9 @@ def _groups(evidence: np.ndarray) -> Groups:
 
 
 def _rank(ranker: Ranker, evidence: np.ndarray) -> np.ndarray:
-    return ranker.probabilities(_groups(evidence)).reshape(len(evidence), -1)
+    logits = ranker.logits(evidence.reshape(-1, evidence.shape[2])).reshape(len(evidence), -1)
+    odds = np.exp(logits - logits.max(1, keepdims=True))
+    return odds / odds.sum(1, keepdims=True)
 
 
 def _chunks(texts: Sequence[str], indices: Iterable[int], scale: int = 1) -> Iterable[list[int]]:

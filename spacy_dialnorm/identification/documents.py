@@ -17,26 +17,40 @@ class Identification(NamedTuple):
     sentences: list[str | None]
 
 
-def identify_document(probabilities: np.ndarray, labels: Sequence[str]) -> Identification:
-    """Combine the sentences' own probabilities. Rows of zeros are sentences with no words."""
-    pooled = own = probabilities
-    if len(own) > 1:
-        votes = _votes(own)
-        others = _normalize(votes.sum(0) - votes)
-        pooled = own * ((1 - _STRAY) * others + _STRAY / len(labels))
-    rows = pooled.tolist()
-    found = [labels[row.index(best)] if (best := max(row, default=0)) else FOREIGN for row in rows]
-    sentences = [None if label == FOREIGN else label for label in found]
-    if not any(sentences):
-        return Identification(None, {}, sentences)
-    overall = rows[0]
-    if len(own) > 1:
-        native = own[[label is not None for label in sentences]]
-        overall = (native[0] if len(native) == 1 else _normalize(_votes(native).sum(0))).tolist()
-    scores = {label: score for label, score in zip(labels, overall) if label != FOREIGN}
-    total = sum(scores.values())
-    scores = {label: score / total for label, score in scores.items()}
-    return Identification(max(scores, key=scores.__getitem__), scores, sentences)
+def identify_documents(
+    probabilities: np.ndarray, sizes: Sequence[int], labels: Sequence[str]
+) -> list[Identification]:
+    """Combine the sentences' own probabilities, of which each `sizes[i]` in turn are a document.
+
+    Rows of zeros are sentences with no words.
+    """
+    names = [None if label == FOREIGN else label for label in labels]
+    found, start = [], 0
+    for size in sizes:
+        own = probabilities[start : start + size]
+        start += size
+        rows = (_pooled(own) if size > 1 else own).tolist()
+        sentences = [names[row.index(max(row))] if any(row) else None for row in rows]
+        if not any(sentences):
+            found.append(Identification(None, {}, sentences))
+            continue
+        overall = _overall(own[list(map(bool, sentences))]).tolist() if size > 1 else rows[0]
+        if None in names:
+            overall[names.index(None)] = 0.0
+        total = sum(overall)
+        scores = {name: score / total for name, score in zip(names, overall) if name}
+        found.append(Identification(names[overall.index(max(overall))], scores, sentences))
+    return found
+
+
+def _pooled(own: np.ndarray) -> np.ndarray:
+    votes = _votes(own)
+    others = _normalize(votes.sum(0) - votes)
+    return own * ((1 - _STRAY) * others + _STRAY / max(own.shape[1], 1))
+
+
+def _overall(own: np.ndarray) -> np.ndarray:
+    return own[0] if len(own) == 1 else _normalize(_votes(own).sum(0))
 
 
 def _votes(probabilities: np.ndarray) -> np.ndarray:
@@ -45,5 +59,5 @@ def _votes(probabilities: np.ndarray) -> np.ndarray:
 
 
 def _normalize(logs: np.ndarray) -> np.ndarray:
-    odds = np.exp(np.maximum(logs - logs.max(-1, keepdims=True), -500))
+    odds = np.exp(np.maximum(logs - logs.max(-1, keepdims=True, initial=-np.inf), -500))
     return odds / odds.sum(-1, keepdims=True)

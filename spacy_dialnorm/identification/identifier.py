@@ -3,12 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-import numpy as np
-
 from ..labels import FOREIGN
 from ..learning.lexicon import Lexicon
 from .classifier import Classifier
-from .documents import Identification, identify_document
+from .documents import Identification, identify_documents
 
 
 class Identifier:
@@ -49,8 +47,4 @@ class Identifier:
         classifier = self.classifier
         sentences = [words for document in documents for words in document]
         found = classifier.predict(sentences, dialects_only)
-        ends = np.cumsum([len(document) for document in documents]).tolist()
-        return [
-            identify_document(found[end - len(document) : end], classifier.labels)
-            for document, end in zip(documents, ends)
-        ]
+        return identify_documents(found, list(map(len, documents)), classifier.labels)
