@@ -74,7 +74,7 @@ def _lattice(source: Sequence[str], hypothesis: Sequence[str]) -> Lattice:
     last = len(old), len(new)
     lattice: Lattice = defaultdict(set, {last: set()})
     for substitution in (1, 2):
-        table = _distances(old, new, substitution)
+        distance = _distances(old, new, substitution).item
         seen, stack = {last}, [last]
         while stack:
             i, j = cell = stack.pop()
@@ -84,8 +84,9 @@ def _lattice(source: Sequence[str], hypothesis: Sequence[str]) -> Lattice:
                 ((i - 1, j), 1),
                 ((i, j - 1), 1),
             ]
+            here = distance(cell)
             for before, cost in moves:
-                if min(before) >= 0 and table[before] + cost == table[cell]:
+                if -1 not in before and distance(before) + cost == here:
                     lattice[before].add((cell, not cost))
                     if before not in seen:
                         seen.add(before)

@@ -1,119 +1,186 @@
-"""Scores predicted sentences against gold ones, overall and by dialect."""
+"""Scores predicted sentences against gold ones, overall and by dialect.
 
-import unicodedata
+Every measure is a function of counts that add up over sentences.
+"""
+
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import regex
 from rapidfuzz.distance import Levenshtein
 
 from ..corpus.aligned import Aligned
 from ..errors import DialnormError
 from .maxmatch import Edit, count_edits
+from .words import split_words, word_groups, word_pieces
 
 # MaxMatch takes time and memory quadratic in the length of a sentence.
 LONGEST_SENTENCE = 5000
 _WORD = regex.compile(r"\w+")
 
+Counts = dict[str, int]
+# For each sentence, the edits of each annotator.
+GoldEdits = Sequence[Iterable[Sequence[Edit]]]
+# From summed counts to shares. A count may be an array, with a place for each of many corpora.
+Measures = Callable[[Mapping[str, Any]], dict[str, Any]]
+
 
 def score_norms(
-    gold: Sequence[Aligned],
-    predicted: Sequence[Aligned],
-    gold_edits: Sequence[Iterable[Sequence[Edit]]] | None = None,
+    gold: Sequence[Aligned], predicted: Sequence[Aligned], gold_edits: GoldEdits | None = None
 ) -> dict[str, Any]:
     """Shares from 0 to 1. `gold_edits` has each sentence's edits by each annotator; without it
     the edits come from the gold alignment."""
-    overall: Counter[str] = Counter()
-    by_dialect: dict[str, Counter[str]] = defaultdict(Counter)
-    for index, (truth, guess) in enumerate(zip(gold, predicted, strict=True)):
-        source = _words(truth.source)
-        if len(source) > LONGEST_SENTENCE:
-            raise DialnormError(
-                f"Sentence {index + 1} has more than {LONGEST_SENTENCE} words, "
-                "which is too long to score. Divide it."
-            )
-        right, found = _word_pieces(truth), _word_pieces(guess)
-        reference, hypothesis = _words(truth.target), _words(guess.target)
-        annotators = list(gold_edits[index]) if gold_edits else [_edits(source, right)]
-        options = [_edit_counts(source, hypothesis, edits) for edits in annotators or [[]]]
+    counts = count_norms(gold, predicted, gold_edits)
+    return summarize(counts, [sentence.dialect for sentence in gold], norm_measures, "norm_")
+
+
+def count_norms(
+    gold: Sequence[Aligned],
+    predicted: Sequence[Aligned],
+    gold_edits: GoldEdits | None = None,
+    other_references: Sequence[Sequence[Aligned]] = (),
+) -> list[Counts]:
+    """The counts of each sentence. Each of `other_references` is a whole corpus, like `gold`."""
+    sentences = []
+    so_far = 0, 0, 0
+    for index, (guess, *truths) in enumerate(zip(predicted, gold, *other_references, strict=True)):
+        source = split_words(truths[0].source)
+        check_length(index, source)
+        hypothesis = split_words(guess.target)
+        references = [split_words(truth.target) for truth in truths]
+        rights = [word_pieces(truth) for truth in truths]
+        # The right text is right, however it was aligned.
+        same = hypothesis in references
+        found = rights[references.index(hypothesis)] if same else word_pieces(guess)
+
+        annotators = [_edits(source, right) for right in rights]
+        if gold_edits:
+            annotators[:1] = [list(edits) for edits in gold_edits[index]] or [[]]
+        options = [(*count_edits(source, hypothesis, edits), len(edits)) for edits in annotators]
         # As in the reference scorer, the annotator counts who gives the best score so far.
-        counts = options[0]
+        best = options[0]
         if len(options) > 1:
-            counts = max(options, key=lambda option: _merit(overall + option))
-        folded = [_WORD.findall(" ".join(side).lower()) for side in (reference, hypothesis)]
-        counts.update(
-            errors=Levenshtein.distance(reference, hypothesis),
-            words=len(reference),
-            folded_errors=Levenshtein.distance(*folded),
-            folded_words=len(folded[0]),
-            right=sum(map(str.__eq__, right, found)),
-            source_words=len(source),
+            best = max(options, key=lambda option: _merit(*_add(so_far, option)))
+        so_far = _add(so_far, best)
+
+        allowed = list(zip(*rights))
+        sentences.append(
+            count_errors(references, hypothesis)
+            | dict(zip(("correct", "proposed", "gold"), best))
+            | {
+                "source_words": len(source),
+                "right": sum(piece in pieces for piece, pieces in zip(found, allowed)),
+                "right_before": sum(f"{word} " in pieces for word, pieces in zip(source, allowed)),
+            }
         )
-        overall.update(counts)
-        if truth.dialect:
-            by_dialect[truth.dialect].update(counts)
-    per_type = {dialect: _shares(by_dialect[dialect]) for dialect in sorted(by_dialect)}
-    return {f"norm_{k}": v for k, v in _shares(overall).items()} | {"norm_per_type": per_type}
+    return sentences
 
 
-def _words(text: str) -> list[str]:
-    return unicodedata.normalize("NFC", text).split()
+def check_length(index: int, words: Sequence[str]) -> None:
+    if len(words) > LONGEST_SENTENCE:
+        raise DialnormError(
+            f"Sentence {index + 1} has more than {LONGEST_SENTENCE} words, "
+            "which is too long to score. Divide it."
+        )
 
 
-def _word_pieces(sentence: Aligned) -> list[str]:
-    """What each source word becomes. A piece with no final space runs into the next."""
-    if not sentence.source.strip():
-        return []
-    pieces = sentence.by_word().pieces
-    last = max((index for index, piece in enumerate(pieces) if piece.strip()), default=0)
-    return [
-        " ".join(words) + " " * (piece[-1].isspace() or index == last)
-        if (words := _words(piece))
-        else ""
-        for index, piece in enumerate(pieces)
-    ]
+def count_errors(references: Sequence[Sequence[str]], hypothesis: Sequence[str]) -> Counts:
+    """Edits and reference lengths in each unit, against the reference nearest in that unit."""
+    counts = {}
+    for unit, (found, *options) in _in_units([hypothesis, *references]).items():
+        # Of two references that are as near, the longer gives the lower rate.
+        errors, length = min((Levenshtein.distance(each, found), -len(each)) for each in options)
+        counts[f"{unit}_errors"], counts[unit] = errors, -length
+    return counts
+
+
+def _in_units(sentences: Sequence[Sequence[str]]) -> dict[str, Sequence[Sequence[str]]]:
+    texts = [" ".join(words) for words in sentences]
+    folded = [_WORD.findall(text.lower()) for text in texts]
+    return {
+        "words": sentences,
+        "characters": texts,
+        "folded_words": folded,
+        "folded_characters": [" ".join(words) for words in folded],
+    }
 
 
 def _edits(source: Sequence[str], pieces: Sequence[str]) -> list[Edit]:
-    edits = []
-    start, text = 0, ""
-    for end, piece in enumerate(pieces, 1):
-        text += piece
-        if not text or text.endswith(" "):
-            if text.split() != source[start:end]:
-                edits.append(Edit(start, end, (text.strip(),)))
-            start, text = end, ""
-    return edits
+    targets = ((group, "".join(pieces[group])) for group in word_groups(pieces))
+    return [
+        Edit(group.start, group.stop, (target.strip(),))
+        for group, target in targets
+        if target.split() != source[group]
+    ]
 
 
-def _edit_counts(source: list[str], hypothesis: list[str], gold: Sequence[Edit]) -> Counter[str]:
-    correct, proposed = count_edits(source, hypothesis, gold)
-    return Counter(correct=correct, proposed=proposed, gold=len(gold))
+def _add(one: tuple[int, int, int], other: tuple[int, int, int]) -> tuple[int, int, int]:
+    return one[0] + other[0], one[1] + other[1], one[2] + other[2]
 
 
-def _f_score(counts: Counter[str], beta: float) -> float:
-    weighed = counts["proposed"] + beta**2 * counts["gold"]
-    return (1 + beta**2) * counts["correct"] / weighed if weighed else 1.0
+def _merit(correct: int, proposed: int, gold: int) -> tuple[float, int, float]:
+    return float(_f_score(correct, proposed, gold, 0.5)), correct, -proposed - gold / 4
 
 
-def _merit(counts: Counter[str]) -> tuple[float, int, float]:
-    return _f_score(counts, 0.5), counts["correct"], -counts["proposed"] - counts["gold"] / 4
+def _share(part: Any, whole: Any, empty: float) -> np.ndarray:
+    return np.divide(part, whole, out=np.full(np.shape(whole), empty), where=whole != 0)
 
 
-def _shares(counts: Counter[str]) -> dict[str, float]:
-    def share(part: str, whole: str, empty: float) -> float:
-        return counts[part] / counts[whole] if counts[whole] else empty
+def _f_score(correct: Any, proposed: Any, gold: Any, beta: float) -> np.ndarray:
+    return _share((1 + beta**2) * correct, proposed + beta**2 * gold, 1.0)
 
-    return {
-        "p": share("correct", "proposed", 1.0),
-        "r": share("correct", "gold", 1.0),
-        "f1": _f_score(counts, 1.0),
-        "f0_5": _f_score(counts, 0.5),
-        "wer": share("errors", "words", 0.0),
-        "wer_folded": share("folded_errors", "folded_words", 0.0),
-        "acc": share("right", "source_words", 1.0),
+
+def error_rates(counts: Mapping[str, Any]) -> dict[str, Any]:
+    units = {
+        "wer": "words",
+        "wer_folded": "folded_words",
+        "cer": "characters",
+        "cer_folded": "folded_characters",
     }
+    return {key: _share(counts[f"{unit}_errors"], counts[unit], 0.0) for key, unit in units.items()}
+
+
+def norm_measures(counts: Mapping[str, Any]) -> dict[str, Any]:
+    correct, proposed, gold = counts["correct"], counts["proposed"], counts["gold"]
+    words, right, before = counts["source_words"], counts["right"], counts["right_before"]
+    rates = error_rates(counts)
+    return {
+        "p": _share(correct, proposed, 1.0),
+        "r": _share(correct, gold, 1.0),
+        "f1": _f_score(correct, proposed, gold, 1.0),
+        "f0_5": _f_score(correct, proposed, gold, 0.5),
+        "wer": rates["wer"],
+        "wer_folded": rates["wer_folded"],
+        "acc": _share(right, words, 1.0),
+        "cer": rates["cer"],
+        "err": _share(right - before, words - before, np.nan),
+    }
+
+
+def summarize(
+    counts: Sequence[Counts], dialects: Sequence[str | None], measures: Measures, prefix: str = ""
+) -> dict[str, Any]:
+    """The measures of all sentences, and under `per_type` those of each dialect."""
+
+    def score(sentences: Sequence[Counts]) -> dict[str, Any]:
+        totals = Counter({key: sum(each[key] for each in sentences) for key in keys})
+        shares = measures(totals).items()
+        return {key: None if np.isnan(share) else float(share) for key, share in shares}
+
+    keys = counts[0] if counts else {}
+    per_type = {name: score(some) for name, some in by_dialect(counts, dialects).items()}
+    return {prefix + key: value for key, value in (score(counts) | {"per_type": per_type}).items()}
+
+
+def by_dialect(items: Iterable[Any], dialects: Iterable[str | None]) -> dict[str, list[Any]]:
+    """The items of each dialect, in the order of the labels. Those with none are left out."""
+    groups = defaultdict(list)
+    for item, dialect in zip(items, dialects, strict=True):
+        if dialect:
+            groups[dialect].append(item)
+    return dict(sorted(groups.items()))
 
 
 def score_dialects(pairs: Iterable[tuple[str | None, str | None]]) -> dict[str, Any]:

@@ -1,0 +1,108 @@
+"""Lays results out as tables of text, for the terminal and the report alike."""
+
+import unicodedata
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from .results import ALL
+
+Scores = Mapping[str, Any]
+
+_HEADINGS = {
+    "p": "P",
+    "r": "R",
+    "f1": "F1",
+    "f0_5": "F0.5",
+    "wer": "WER",
+    "wer_folded": "Folded WER",
+    "acc": "Word acc.",
+    "dialect_acc": "Dialect acc.",
+    "cer": "CER",
+    "cer_folded": "Folded CER",
+    "chrf": "chrF",
+    "err": "ERR",
+}
+
+
+class Table(NamedTuple):
+    """The first row holds the headings. Columns after the first `labels` hold numbers."""
+
+    rows: list[list[str]]
+    labels: int = 1
+
+    def lines(self) -> list[str]:
+        widths = [max(map(len, column)) for column in zip(*self.rows)]
+        return [
+            "  ".join(
+                cell.ljust(width) if index < self.labels else cell.rjust(width)
+                for index, (cell, width) in enumerate(zip(row, widths))
+            )
+            for row in self.rows
+        ]
+
+
+def percent(share: float | None) -> str:
+    return "-" if share is None else f"{100 * share:.2f}"
+
+
+def _bare(scores: Scores) -> dict[str, Any]:
+    return {key.removeprefix("norm_"): value for key, value in scores.items()}
+
+
+def score_table(rows: Sequence[tuple[str, Scores]], p_values: Scores | None = None) -> Table:
+    shares = [(name, _bare(scores)) for name, scores in rows]
+    keys = [key for key in _HEADINGS if any(row.get(key) is not None for _, row in shares)]
+    table = [["", *(_HEADINGS[key] for key in keys)]]
+    table += [[name, *(percent(row.get(key)) for key in keys)] for name, row in shares]
+    if p_values:
+        chances = map(_bare(p_values).get, keys)
+        table.append(["p-value", *("-" if p is None else f"{p:.4f}" for p in chances)])
+    return Table(table)
+
+
+def dialect_table(scores: Scores) -> Table:
+    identified = scores.get("dialect_acc_per_type", {})
+    rows = [
+        (dialect, row | {"dialect_acc": identified.get(dialect, {}).get("acc")})
+        for dialect, row in scores["norm_per_type"].items()
+    ]
+    return score_table([(ALL, scores), *rows])
+
+
+def comparison_table(scores: Scores) -> Table:
+    other = scores["against"]
+    rows = [(scores["system"], scores), (other["system"], other)]
+    return score_table(rows, scores["p_values"])
+
+
+def kind_table(kinds: Mapping[str, int]) -> Table:
+    total = sum(kinds.values())
+    rows = [[kind, str(count), percent(count / (total or 1))] for kind, count in kinds.items()]
+    return Table([["Kind of error", "Count", "Share"], *rows])
+
+
+def error_table(errors: Sequence[Mapping[str, Any]]) -> Table:
+    keys = "source", "reference", "output", "kind", "count"
+    rows = [[str(error[key]) or "∅" for key in keys] for error in errors]
+    return Table([[key.title() for key in keys], *rows], labels=4)
+
+
+def edit_table(edits: Mapping[str, Sequence[Mapping[str, Any]]]) -> Table:
+    rows = [
+        [
+            dialect,
+            _visible(edit["from"]),
+            _visible(edit["to"]),
+            str(edit["count"]),
+            percent(edit["made"] / edit["count"]),
+        ]
+        for dialect, some in edits.items()
+        for edit in some
+    ]
+    return Table([["Dialect", "From", "To", "Count", "Made"], *rows], labels=3)
+
+
+def _visible(character: str) -> str:
+    if character in ("", " "):
+        return "space" if character else "∅"
+    return f"U+{ord(character):04X}" if unicodedata.category(character)[0] in "CM" else character
