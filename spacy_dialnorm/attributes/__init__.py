@@ -5,7 +5,8 @@ and `Span.as_doc` carry them. They are written in bulk, which is several times f
 through `token._`. No getter or setter is a lambda: spaCy pickles them for spawned workers.
 """
 
-from . import dialects, norms
+from . import dialects, norms, protection
 
 dialects.register()
 norms.register()
+protection.register()

@@ -15,7 +15,8 @@ _WHITESPACE = "norm_whitespace"
 _SCORE = "norm_score"
 # The length that a token had when it was normalized. It shows up a later retokenization.
 _LENGTH = "norm_source_length"
-_PREFIXES = {(EXTENSION, name) for name in (_NORM, _WHITESPACE, _SCORE, _LENGTH)}
+_ALTERNATIVES = "norm_alternatives"
+_PREFIXES = {(EXTENSION, name) for name in (_NORM, _WHITESPACE, _SCORE, _LENGTH, _ALTERNATIVES)}
 
 
 class Tokens:
@@ -36,10 +37,10 @@ def write_norms(
 ) -> None:
     """Store each token's normalized text, given with its trailing space, and its score.
 
-    compact: store only what differs from the text, and leave `norm_` alone. For corpora.
+    compact: leave `norm_` alone, and store nothing for the sake of retokenizing. For corpora.
     """
     data = user_data(tokens.doc)
-    if key(_NORM, 0) in data:
+    if key(_NORM, 0) in data or key(_LENGTH, 0) in data:
         # An earlier run may have stored values inside what is now one token.
         for stale in list(filter(_is_norm_key, data)):
             del data[stale]
@@ -52,13 +53,26 @@ def write_norms(
             if (norm == piece) != (text == source):
                 data[EXTENSION, _WHITESPACE, start, None] = piece[len(norm) :]
         # The first norm is always stored, to tell an unchanged doc from one without norms.
-        if not compact or norm != text or not start:
+        if norm != text or not start:
             data[EXTENSION, _NORM, start, None] = norm
         if score != 1.0:
             data[EXTENSION, _SCORE, start, None] = score
         if not compact:
             data[EXTENSION, _LENGTH, start, None] = len(text)
             token.norm_ = search_key(norm or text)
+
+
+def write_alternatives(token: Token, alternatives: Sequence[tuple[str, float]]) -> None:
+    user_data(token.doc)[key(_ALTERNATIVES, token.idx)] = list(alternatives)
+
+
+def _get_alternatives(token: Token) -> list[tuple[str, float]]:
+    data = user_data(token.doc)
+    stored = data.get(key(_ALTERNATIVES, token.idx))
+    if stored and data.get(key(_LENGTH, token.idx)) == len(token):
+        return [(norm, score) for norm, score in stored]
+    norm, _, score = read_norm(token)
+    return [(norm, score)]
 
 
 def _is_norm_key(name: Any) -> bool:
@@ -135,7 +149,16 @@ def _set_norm_field(name: str, token: Token, value: str | float) -> None:
 
 
 def _get_normalized(tokens: Doc | Span) -> str:
-    parts = [part for token in tokens for part in read_norm(token)[:2]]
+    get = user_data(tokens.doc).get
+    parts: list[str] = []
+    for token in tokens:
+        start, text = token.idx, token.text
+        # `read_norm` without the score, spelled out for speed.
+        if get((EXTENSION, _LENGTH, start, None)) == len(text):
+            parts.append(get((EXTENSION, _NORM, start, None), text))
+            parts.append(get((EXTENSION, _WHITESPACE, start, None), token.whitespace_))
+        else:
+            parts += read_norm(token)[:2]
     # A span ends without its last space, as `span.text` does.
     return "".join(parts[:-1] if isinstance(tokens, Span) else parts)
 
@@ -144,5 +167,6 @@ def register() -> None:
     for index, name in enumerate((_NORM, _WHITESPACE, _SCORE)):
         getter, setter = partial(_get_norm_field, index), partial(_set_norm_field, name)
         Token.set_extension(name, getter=getter, setter=setter, force=True)
+    Token.set_extension(_ALTERNATIVES, getter=_get_alternatives, force=True)
     Span.set_extension("normalized", getter=_get_normalized, force=True)
     Doc.set_extension("normalized", getter=_get_normalized, force=True)

@@ -1,6 +1,7 @@
 """What both components share: the identifier, bundled weights, and saving."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from threading import Lock
@@ -15,7 +16,7 @@ from thinc.api import Model, Optimizer
 
 from ..attributes.dialects import write_doc_dialect
 from ..corpus.files import replacing
-from ..errors import DialnormError
+from ..errors import DialnormError, FileError
 from ..identification.documents import Identification
 from ..identification.identifier import Identifier
 from ..labels import LEFT_ALONE, UNNAMED
@@ -52,22 +53,30 @@ class DialectPipe(TrainablePipe):
 
     def _load_bundled(self) -> None:
         with _LOADING:
-            if not self._has_weights and self._has_bundled():
-                self.from_disk(storage.BUNDLED / self.vocab.lang)
+            if not self._has_weights:
+                self._take_bundled()
+
+    def _take_bundled(self) -> None:
+        if self._has_bundled():
+            self.from_disk(storage.BUNDLED / self.vocab.lang)
 
     def _require_weights(self) -> None:
-        self._load_bundled()
+        if not self._has_weights:
+            self._load_bundled()
         if not self._has_weights:
             raise storage.no_model_error(self.vocab.lang)
 
-    def _identify(self, passages: Sequence[Passage]) -> list[Identification]:
+    def _identify(
+        self, passages: Sequence[Passage], dialects_only: bool = False
+    ) -> list[Identification]:
         documents = [[passage.words(part) for part in passage.sentences] for passage in passages]
-        return self._identifier.identify(documents)
+        return self._identifier.identify(documents, dialects_only) if documents else []
 
     @staticmethod
     def _write_identification(passage: Passage, found: Identification) -> None:
         write_doc_dialect(passage.doc, found.dialect, found.scores)
-        passage.write_dialects(passage.with_given(found.sentences))
+        pairs = zip(passage.given_dialects(), found.sentences)
+        passage.write_dialects([given or dialect for given, dialect in pairs])
 
     def _start_training(
         self,
@@ -144,18 +153,25 @@ class DialectPipe(TrainablePipe):
         }
 
     def _unpack(self, contents: Mapping[str, tuple[bytes, Path | str]]) -> None:
-        stored = {part: storage.unpack(*content) for part, content in contents.items()}
+        stored = {}
+        for part, (content, source) in contents.items():
+            with _reading(source):
+                stored[part] = storage.unpack(content, source)
         if None not in stored.values():
             for part, data in stored.items():
-                self._set_part(part, data, contents[part][1])
+                with _reading(contents[part][1]):
+                    self._set_part(part, data, contents[part][1])
+                    self._identifier.labels  # noqa: B018  Unpacks it now, and not at first use.
             self._has_weights = True
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return srsly.msgpack_dumps(self._pack())
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "DialectPipe":
-        packed = srsly.msgpack_loads(bytes_data)
-        self._unpack({part: (packed[part], self.name) for part in self.parts})
+        with _reading(self.name):
+            packed = srsly.msgpack_loads(bytes_data)
+            contents = {part: (packed[part], self.name) for part in self.parts}
+        self._unpack(contents)
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
@@ -165,14 +181,33 @@ class DialectPipe(TrainablePipe):
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "DialectPipe":
         files = {part: Path(path, part + storage.SUFFIX) for part in self.parts}
+        for file in files.values():
+            if not file.is_file():
+                raise FileError(file, None, "the model lacks this file. Copy its whole folder.")
         self._unpack({part: (file.read_bytes(), file) for part, file in files.items()})
         return self
 
 
+@contextmanager
+def _reading(source: Path | str) -> Iterator[None]:
+    """Data of the wrong shape fails in many ways, which all mean the same to a user."""
+    try:
+        yield
+    except DialnormError:
+        raise
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        problem = "the model is damaged, or is for another component. Copy or train it again."
+        raise FileError(source, None, problem) from error
+
+
+def read_bundled(lang: str, part: str) -> Any:
+    path = storage.BUNDLED / lang / (part + storage.SUFFIX)
+    return storage.unpack(path.read_bytes(), path)
+
+
 @cache
 def _bundled_labels(lang: str) -> tuple[str, ...]:
-    path = storage.BUNDLED / lang / f"identifier{storage.SUFFIX}"
-    return Identifier(storage.unpack(path.read_bytes(), path)).labels
+    return Identifier(read_bundled(lang, "identifier")).labels
 
 
 def labelled_sentences(passage: Passage) -> list[tuple[list[str], str]]:

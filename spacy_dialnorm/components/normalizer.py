@@ -1,8 +1,8 @@
 """The `dialect_normalizer` component."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -11,19 +11,21 @@ from spacy.vocab import Vocab
 from thinc.api import Config
 
 from ..attributes.dialects import is_identified
-from ..attributes.norms import has_norms, write_norms
+from ..attributes.norms import has_norms
 from ..corpus.resources import read_labelled_text, read_word_list
 from ..engines.base import Engine, Output, Pair, Resources, Sentence
 from ..engines.edit.engine import EditEngine
 from ..errors import DialnormError, FileError
 from ..evaluation.scorers import score_normalizer
-from ..identification.documents import Identification
+from ..identification.identifier import Identifier
 from ..labels import LEFT_ALONE, STANDARD_LABELS, UNNAMED
-from ..text.projection import project
+from ..text.memo import Memo
 from ..text.segments import Segments, segment
 from ..text.spelling import Alphabet, fold
-from .base import DialectPipe, labelled_sentences
-from .passage import Passage, to_pieces, to_sentence, words_of
+from .base import DialectPipe, labelled_sentences, read_bundled
+from .controls import Controls, undo_unsure
+from .passage import Passage, to_sentence, words_of
+from .prediction import Prediction
 
 DEFAULT_ENGINE = """
 [engine]
@@ -46,8 +48,14 @@ DEFAULT_ENGINE = """
     ],
     default_config={
         "engine": Config().from_str(DEFAULT_ENGINE)["engine"],
-        "keep": [],
+        "dialect": None,
         "use_dialect": True,
+        "keep_standard": True,
+        "keep": [],
+        "keep_patterns": [],
+        "replacements": {},
+        "min_score": 0.0,
+        "alternatives": 0,
         "scorer": {"@scorers": "spacy_dialnorm.normalizer_scorer.v1"},
     },
     default_score_weights={
@@ -63,29 +71,43 @@ def make_normalizer(
     nlp: Language,
     name: str,
     engine: Engine,
-    keep: list[str],
+    dialect: str | None,
     use_dialect: bool,
+    keep_standard: bool,
+    keep: list[str],
+    keep_patterns: list[str],
+    replacements: dict[str, str],
+    min_score: float,
+    alternatives: int,
     scorer: Callable | None,
 ) -> "DialectNormalizer":
     return DialectNormalizer(
-        nlp.vocab, engine, name, keep=keep, use_dialect=use_dialect, scorer=scorer
+        nlp.vocab,
+        engine,
+        name,
+        dialect=dialect,
+        use_dialect=use_dialect,
+        keep_standard=keep_standard,
+        keep=keep,
+        keep_patterns=keep_patterns,
+        replacements=replacements,
+        min_score=min_score,
+        alternatives=alternatives,
+        scorer=scorer,
     )
-
-
-class Prediction(NamedTuple):
-    """For one doc: each segment's output with its space, and its score."""
-
-    passage: Passage
-    identification: Identification | None
-    pieces: list[str]
-    scores: list[float]
 
 
 class DialectNormalizer(DialectPipe):
     """Gives each token its conventional spelling.
 
-    keep: words that are never changed, in any letter case.
+    dialect: the dialect of all text that has none set, in place of identifying it.
     use_dialect: if false, all text is normalized, and the engine is not told any dialect.
+    keep_standard: if false, text that looks standard or foreign takes the next best dialect.
+    keep: words that are never changed, in any letter case.
+    keep_patterns: regular expressions whose matches are never changed.
+    replacements: words or phrases, each with the norm that it always gets.
+    min_score: a change with a lower score is not made.
+    alternatives: how many norms to list in `token._.norm_alternatives`.
     """
 
     parts = ("identifier", "engine")
@@ -96,74 +118,110 @@ class DialectNormalizer(DialectPipe):
         engine: Engine,
         name: str = "dialect_normalizer",
         *,
-        keep: Iterable[str] = (),
+        dialect: str | None = None,
         use_dialect: bool = True,
+        keep_standard: bool = True,
+        keep: Iterable[str] = (),
+        keep_patterns: Iterable[str] = (),
+        replacements: Mapping[str, str] | None = None,
+        min_score: float = 0.0,
+        alternatives: int = 0,
         scorer: Callable | None = score_normalizer,
     ) -> None:
+        if not 0 <= min_score <= 1:
+            raise DialnormError(f"The least score is {min_score}. Give one from 0 to 1, as 0.9.")
+        if alternatives < 0:
+            raise DialnormError(f"{alternatives} alternatives cannot be listed. Give 0 or more.")
         super().__init__(vocab, engine.model, name, scorer)
-        self.engine, self.use_dialect = engine, use_dialect
-        self._keep = frozenset(word for entry in keep for word in words_of(segment(fold(entry))))
+        self.engine, self.dialect = engine, dialect
+        self.use_dialect, self.keep_standard = use_dialect, keep_standard
+        self.min_score, self.alternatives = min_score, alternatives
+        self._controls = Controls(keep, keep_patterns, replacements or {})
         self._alphabet = Alphabet()
 
     def _has_bundled(self) -> bool:
-        return isinstance(self.engine, EditEngine) and super()._has_bundled()
+        takes_bundled = isinstance(self.engine, EditEngine) or self.engine.is_ready
+        return takes_bundled and super()._has_bundled()
+
+    def _take_bundled(self) -> None:
+        if isinstance(self.engine, EditEngine) or not self.engine.is_ready:
+            return super()._take_bundled()
+        # The engine has its own weights, and borrows only the identifier and the alphabet.
+        if self._has_bundled():
+            self._identifier = Identifier(read_bundled(self.vocab.lang, "identifier"))
+            self._alphabet = Alphabet(*read_bundled(self.vocab.lang, "engine")["alphabet"])
+        self._has_weights = True
 
     def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
         self._require_weights()
-        passages = [Passage(doc) for doc in docs]
+        predictions = [Prediction(Passage(doc)) for doc in docs]
         identifies = self.use_dialect and bool(self._identifier.labels)
-        wanted = [
-            identifies and not (is_identified(passage.doc) or passage.has_given_dialects())
-            for passage in passages
-        ]
-        found = iter(self._identify([p for p, want in zip(passages, wanted) if want]))
-        predictions = []
-        jobs: list[tuple[Prediction, slice, Segments]] = []
+        self._find_dialects(predictions, identifies)
+        jobs: list[tuple[Prediction, slice]] = []
         sentences: list[Sentence] = []
-        for passage, want in zip(passages, wanted):
-            identification = next(found) if want else None
-            pieces = passage.segments.pieces()
-            predictions.append(Prediction(passage, identification, pieces, [1.0] * len(pieces)))
-            for part, dialect in zip(passage.sentences, self._dialects(passage, identification)):
-                if dialect not in LEFT_ALONE and (dialect or not identifies):
-                    segments = passage.segments[part]
-                    jobs.append((predictions[-1], part, segments))
-                    sentences.append(to_sentence(segments, dialect, self._alphabet, self._keep))
-        outputs = self.engine.normalize(sentences) if sentences else []
-        for (prediction, part, segments), sentence, output in zip(jobs, sentences, outputs):
-            prediction.pieces[part] = to_pieces(segments, sentence, output)
-            prediction.scores[part] = output.scores
+        known = Memo(self._engine_label)
+        for prediction in predictions:
+            passage = prediction.passage
+            prediction.replaced = self._controls.protect(passage)
+            for part, dialect in zip(passage.sentences, prediction.dialects):
+                label = known[dialect] if dialect and self.use_dialect else None
+                if self.keep_standard and (label in LEFT_ALONE or (identifies and not label)):
+                    continue
+                jobs.append((prediction, part))
+                sentences.append(to_sentence(passage.part(part), label, self._alphabet))
+        outputs = self.engine.normalize(sentences, self.alternatives) if sentences else []
+        for (prediction, part), sentence, output in zip(jobs, sentences, outputs):
+            if self.min_score:
+                undo_unsure(sentence, output, self.min_score)
+            prediction.add(part, sentence, output, self._alphabet)
         return predictions
 
-    def _dialects(self, passage: Passage, found: Identification | None) -> Sequence[str | None]:
-        if not self.use_dialect:
-            return [None] * len(passage.sentences)
-        dialects = passage.with_given(found.sentences) if found else passage.dialects()
-        return [dialect and self._known_label(dialect) for dialect in dialects]
+    def _find_dialects(self, predictions: Sequence[Prediction], identifies: bool) -> None:
+        """What the user set comes first, then the `dialect` setting, then what is identified."""
+        forced = self.dialect and self._user_label(self.dialect)
+        unknown = []
+        for prediction in predictions:
+            passage, doc = prediction.passage, prediction.passage.doc
+            given = passage.given_dialects()
+            for dialect in filter(None, given if self.use_dialect else ()):
+                self._user_label(dialect)
+            prediction.dialects = [dialect or forced for dialect in given] if forced else given
+            if all(prediction.dialects) and (given or forced):
+                prediction.forced = forced
+            elif is_identified(doc):
+                found = passage.dialects()
+                if not self.keep_standard:
+                    found = [d if d and d not in LEFT_ALONE else _next_best(doc) for d in found]
+                prediction.dialects = [own or other for own, other in zip(given, found)]
+            elif identifies:
+                unknown.append(prediction)
+        passages = [prediction.passage for prediction in unknown]
+        for prediction, result in zip(unknown, self._identify(passages, not self.keep_standard)):
+            prediction.identification = result
+            pairs = zip(prediction.dialects, result.sentences)
+            prediction.dialects = [own or other for own, other in pairs]
 
-    def _known_label(self, dialect: str) -> str:
-        if dialect in self.engine.dialects or dialect in LEFT_ALONE or dialect == UNNAMED:
+    def _engine_label(self, dialect: str) -> str:
+        """The model's own spelling of a label. One that it lacks conditions nothing."""
+        labels = (*self.engine.dialects, *self._identifier.labels, *LEFT_ALONE)
+        if dialect in labels:
             return dialect
-        labels = sorted({*self.engine.dialects, *self._identifier.labels})
-        for label in (*labels, *STANDARD_LABELS):
-            if fold(label) == fold(dialect):
-                return label
-        if not labels:
-            return dialect
-        raise DialnormError(
-            f"The model does not know the dialect '{dialect}'. Set one of {', '.join(labels)}, "
-            "or none to have it identified."
-        )
+        return next((label for label in labels if fold(label) == fold(dialect)), UNNAMED)
+
+    def _user_label(self, dialect: str) -> str:
+        label = self._engine_label(dialect)
+        if label != UNNAMED or dialect == UNNAMED:
+            return label
+        if labels := sorted({*self.engine.dialects, *self._identifier.labels}):
+            raise DialnormError(
+                f"The model does not know the dialect '{dialect}'. Set one of {', '.join(labels)}, "
+                "or none to have it identified."
+            )
+        return dialect
 
     def set_annotations(self, docs: Iterable[Doc], scores: Iterable[Prediction]) -> None:
-        for doc, (passage, identification, pieces, piece_scores) in zip(docs, scores):
-            passage = passage if passage.doc is doc else Passage(doc)
-            if identification:
-                self._write_identification(passage, identification)
-            elif not is_identified(doc) and any(given := passage.dialects()):
-                passage.write_dialects(given)
-            tokens, starts = passage.tokens, passage.segments.starts
-            write_norms(tokens, *project(tokens.text, starts, pieces, piece_scores, tokens.starts))
+        for doc, prediction in zip(docs, scores):
+            prediction.write(doc)
 
     def initialize(
         self,
@@ -231,6 +289,20 @@ class DialectNormalizer(DialectPipe):
             raise FileError(source, None, problem)
         self._alphabet = Alphabet(*data["alphabet"])
         self.engine.from_data(data["state"])
+        named = set(self._identifier.labels) - {*LEFT_ALONE, UNNAMED}
+        own = () if self.engine.is_ready else self.engine.dialects
+        if named and own and named.isdisjoint(own):
+            problem = (
+                f"this engine is for {', '.join(self.engine.dialects)}, but the identifier beside "
+                f"it is for {', '.join(sorted(named))}. Copy both files from the same pipeline."
+            )
+            raise FileError(source, None, problem)
+
+
+def _next_best(doc: Doc) -> str | None:
+    """The likeliest dialect by an earlier component's scores."""
+    scores = {label: p for label, p in doc._.dialect_scores.items() if label not in LEFT_ALONE}
+    return max(scores, key=scores.__getitem__, default=None)
 
 
 def _read_examples(

@@ -1,55 +1,73 @@
 """A doc as the models see it: segments grouped into sentences, whatever its tokens are."""
 
-import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
+from spacy.attrs import SENT_START
 from spacy.tokens import Doc
 
 from ..attributes.dialects import given_dialect, token_dialect, write_token_dialects
 from ..attributes.norms import Tokens, read_norms
 from ..engines.base import Output, Sentence
 from ..text.projection import project
-from ..text.segments import PROTECTED, WORD, Segments, segment, sentence_starts
-from ..text.spelling import Alphabet, fold, match_case
+from ..text.segments import DIRECTION_MARK, PROTECTED, WORD, Segments, segment, sentence_starts
+from ..text.spelling import Alphabet, fold
 
 
 class Passage:
+    """The segments have no direction marks, but their offsets are those of the doc."""
+
+    __slots__ = ("doc", "segments", "sentences", "tokens")
+
     def __init__(self, doc: Doc) -> None:
         self.doc = doc
         self.tokens = Tokens(doc)
-        self.segments = segment(self.tokens.text)
-        if len(doc) > 1 and doc.has_annotation("SENT_START"):
-            offsets = [sentence.start_char for sentence in doc.sents]
-        else:
-            offsets = sentence_starts(self.tokens.text)
+        text = self.tokens.text
+        if DIRECTION_MARK.search(text):
+            text = DIRECTION_MARK.sub("", text) or text
+        self.segments = segment(text)
         starts = self.segments.starts
-        cuts = sorted({len(starts), *(bisect_left(starts, offset) for offset in offsets)})
-        self.sentences = [slice(*ends) for ends in pairwise(cuts)]
+        cuts = [bisect_left(starts, offset) for offset in sentence_starts(text)]
+        if text is not self.tokens.text:
+            _restore_offsets(starts, self.tokens.text)
+        if len(doc) > 1 and doc.has_annotation(SENT_START):
+            cuts = [bisect_left(starts, sentence.start_char) for sentence in doc.sents]
+        cuts.append(len(starts))
+        self.sentences = [slice(first, last) for first, last in pairwise(cuts) if first < last]
+
+    def part(self, sentence: slice) -> Segments:
+        return self.segments if len(self.sentences) == 1 else self.segments[sentence]
 
     def words(self, sentence: slice) -> list[str]:
-        return words_of(self.segments[sentence])
+        return words_of(self.part(sentence))
 
-    def _token_start(self, segment_index: int) -> int:
-        starts = self.tokens.starts
-        return starts[bisect_right(starts, self.segments.starts[segment_index]) - 1]
+    def pieces(self) -> list[str]:
+        """The doc's own text, cut at the segments."""
+        tokens, starts = self.tokens, self.segments.starts
+        if starts == tokens.starts:
+            return tokens.pieces.copy()
+        return [tokens.text[start:end] for start, end in pairwise([*starts, len(tokens.text)])]
+
+    def token_index(self, segment_index: int) -> int:
+        return bisect_right(self.tokens.starts, self.segments.starts[segment_index]) - 1
+
+    def _first_tokens(self) -> list[int]:
+        return [self.tokens.starts[self.token_index(part.start)] for part in self.sentences]
 
     def dialects(self) -> list[str | None]:
         """For each sentence, the dialect that the user gave or that was identified."""
-        return [token_dialect(self.doc, self._token_start(part.start)) for part in self.sentences]
+        return [token_dialect(self.doc, start) for start in self._first_tokens()]
 
-    def has_given_dialects(self) -> bool:
-        return all(given_dialect(self.doc, self._token_start(s.start)) for s in self.sentences)
-
-    def with_given(self, dialects: Sequence[str | None]) -> list[str | None]:
-        return [
-            given_dialect(self.doc, self._token_start(part.start)) or dialect
-            for part, dialect in zip(self.sentences, dialects)
-        ]
+    def given_dialects(self) -> list[str | None]:
+        if not self.doc.user_data:
+            return [None] * len(self.sentences)
+        return [given_dialect(self.doc, start) for start in self._first_tokens()]
 
     def write_dialects(self, dialects: Sequence[str | None]) -> None:
         starts = self.tokens.starts
+        if len(dialects) == 1:
+            return write_token_dialects(self.doc, starts, dialects[0])
         cuts = [bisect_left(starts, self.segments.starts[part.start]) for part in self.sentences]
         for first, last, dialect in zip(cuts, [*cuts[1:], len(starts)], dialects):
             write_token_dialects(self.doc, starts[first:last], dialect)
@@ -63,34 +81,21 @@ class Passage:
         return [Output(words[part], spaces[part], list(scores[part])) for part in self.sentences]
 
 
+def _restore_offsets(starts: list[int], text: str) -> None:
+    """Move offsets of the text without its direction marks to the text itself."""
+    marks = [mark.start() - count for count, mark in enumerate(DIRECTION_MARK.finditer(text))]
+    starts[1:] = [start + bisect_left(marks, start) for start in starts[1:]]
+
+
 def words_of(segments: Segments) -> list[str]:
     return [text for text, kind in zip(segments.texts, segments.kinds) if kind == WORD]
 
 
-def to_sentence(
-    segments: Segments, dialect: str | None, alphabet: Alphabet, keep: Container[str] = ()
-) -> Sentence:
-    """An engine's input. Words that it must not touch become protected spans."""
-    words, kinds = segments.texts.copy(), segments.kinds.copy()
-    for index, kind in enumerate(segments.kinds):
-        if kind == WORD:
-            form = alphabet.read(words[index])
-            if form and form not in keep:
-                words[index] = form
-            else:
-                kinds[index] = PROTECTED
+def to_sentence(segments: Segments, dialect: str | None, alphabet: Alphabet) -> Sentence:
+    """An engine's input. Words that it cannot read become protected spans."""
+    texts, kinds, read = segments.texts, segments.kinds, alphabet.read
+    words = [read(text) if kind == WORD else text for text, kind in zip(texts, kinds)]
+    if "" in words:
+        kinds = [kind if word else PROTECTED for word, kind in zip(words, kinds)]
+        words = [word or text for word, text in zip(words, texts)]
     return Sentence(words, kinds, segments.spaces, dialect)
-
-
-def to_pieces(segments: Segments, sentence: Sentence, output: Output) -> list[str]:
-    """An engine's output as text, in the letter case of the original."""
-    pieces = []
-    for text, word, kind, norm, space in zip(
-        segments.texts, sentence.words, sentence.kinds, output.norms, output.spaces
-    ):
-        if kind == WORD:
-            text = unicodedata.normalize("NFC", text)
-            if norm != word:
-                text = match_case(norm, text)
-        pieces.append(text + " " if space else text)
-    return pieces

@@ -58,6 +58,11 @@ class Engine(ABC):
         self.model: Model = noop()
 
     @property
+    def is_ready(self) -> bool:
+        """Whether the engine can normalize with no training and no saved state."""
+        return False
+
+    @property
     @abstractmethod
     def dialects(self) -> Sequence[str]:
         """The labels that the engine can be conditioned on."""

@@ -27,16 +27,16 @@ def source_forms(sentence: Sentence) -> list[str]:
         if kind == PROTECTED:
             forms[index] = OPAQUE
         elif kind == PUNCTUATION:
-            if index and not sentence.spaces[index - 1] and _owner(sentence, index - 1) == index:
+            if index and not sentence.spaces[index - 1] and gap_owner(sentence, index - 1) == index:
                 forms[index] = JOIN + forms[index]
-            if not sentence.spaces[index] and _owner(sentence, index) == index:
+            if not sentence.spaces[index] and gap_owner(sentence, index) == index:
                 forms[index] += JOIN
-        elif forms[index][-1] == "'" and _owner(sentence, index) == index:
+        elif forms[index][-1] == "'" and gap_owner(sentence, index) == index:
             forms[index] += JOIN
     return forms
 
 
-def _owner(sentence: Sentence, left: int) -> int | None:
+def gap_owner(sentence: Sentence, left: int) -> int | None:
     """Who decides on the gap after the word at `left`. Nobody does beside a protected span."""
     right = left + 1
     if right == len(sentence.kinds) or PROTECTED in sentence.kinds[left : right + 1]:
@@ -60,7 +60,7 @@ def target_forms(sentence: Sentence, gold: Output) -> list[str | None]:
         sound.append(bool(score and norm) and forms[-1] == norm)
     for left, right in pairwise(range(len(forms))):
         space = gold.spaces[left] if sound[left] and sound[right] else sentence.spaces[left]
-        owner = None if space else _owner(sentence, left)
+        owner = None if space else gap_owner(sentence, left)
         if owner == left:
             forms[left] += JOIN
         elif owner == right:
@@ -84,7 +84,7 @@ def decode(sentence: Sentence, forms: list[str], targets: list[str], scores: lis
                 decides = joined or (gap == index and form[-1] == JOIN)
                 if decides and kinds[gap] == kinds[gap + 1] == WORD:
                     spaces[gap] = not joined
-            elif _owner(sentence, gap) == index:
+            elif gap_owner(sentence, gap) == index:
                 spaces[gap] = not joined
     if "" in norms:
         _close_deletions(norms, spaces)

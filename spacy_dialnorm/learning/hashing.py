@@ -4,6 +4,7 @@ Saved models hold these hashes, so a change here needs a new model format versio
 """
 
 from collections.abc import Sequence
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -11,11 +12,20 @@ _BASE = 0x9E3779B97F4A7C15
 _INVERSE = pow(_BASE, -1, 2**64)
 _MIXER = np.uint64(0xD6E8FEB86659FD93)
 _HALF = np.uint64(32)
-_MANY_KEYS = 2000
+_MANY_KEYS = 300
+_STEPS = 2
+_KEPT_POWERS = 1 << 17
 
 
 def _powers(base: int, count: int) -> np.ndarray:
+    if count <= _KEPT_POWERS:
+        return _kept_powers(base)[:count]
     return np.full(count, base, np.uint64).cumprod()
+
+
+@cache
+def _kept_powers(base: int) -> np.ndarray:
+    return np.full(_KEPT_POWERS, base, np.uint64).cumprod()
 
 
 def _finish(hashes: np.ndarray) -> np.ndarray:
@@ -47,7 +57,9 @@ class Strings:
 
     def hashes(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
         """The hashes of the substrings between offsets, the same wherever they stand."""
-        return _finish((self._sums[ends] - self._sums[starts]) * self._unshift[starts])
+        return _finish(
+            (self._sums.take(ends) - self._sums.take(starts)) * self._unshift.take(starts)
+        )
 
     def owners(self) -> np.ndarray:
         """The string that each character belongs to."""
@@ -80,19 +92,30 @@ class HashTable:
     def get(self, keys: np.ndarray) -> np.ndarray:
         if not len(self.keys):
             return np.zeros(keys.shape + self.values.shape[1:], self.values.dtype)
-        if keys.size < _MANY_KEYS:
-            places = self.keys.searchsorted(keys)
-        else:
-            # Searching in order stays within the processor's cache.
-            numbered = np.sort(
-                keys.ravel().astype(np.uint64) << _HALF | np.arange(keys.size, dtype="u8")
-            )
-            places = np.empty(keys.shape, np.intp)
-            found = self.keys.searchsorted((numbered >> _HALF).astype(np.uint32))
-            places.reshape(-1)[numbered.astype(np.uint32)] = found
+        places = self.keys.searchsorted(keys) if keys.size < _MANY_KEYS else self._search(keys)
         values = self.values.take(places, axis=0, mode="clip")
         values[self.keys.take(places, mode="clip") != keys] = 0
         return values
+
+    @cached_property
+    def _buckets(self) -> tuple[np.uint32, np.ndarray]:
+        """For each value of a hash's top bits, the first place with as high a value."""
+        bits = len(self.keys).bit_length()
+        sizes = np.bincount(self.keys >> np.uint32(32 - bits), minlength=1 << bits)
+        return np.uint32(32 - bits), (sizes.cumsum() - sizes).astype(np.int32)
+
+    def _search(self, keys: np.ndarray) -> np.ndarray:
+        """Hashes are spread evenly, so most lie within a step or two of their bucket's start."""
+        shift, starts = self._buckets
+        flat = keys.ravel()
+        places = starts.take(flat >> shift).astype(np.intp)
+        places += self.keys.take(places, mode="clip") < flat
+        behind = np.flatnonzero(self.keys.take(places, mode="clip") < flat)
+        for _ in range(_STEPS):
+            places[behind] += 1
+            behind = behind[self.keys.take(places[behind], mode="clip") < flat[behind]]
+        places[behind] = self.keys.searchsorted(flat[behind])
+        return places.reshape(keys.shape)
 
     def to_data(self) -> list[np.ndarray]:
         # Gaps between sorted keys compress where keys do not, and best with like bytes together.

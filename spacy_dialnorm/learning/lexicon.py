@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ..text.spelling import fold, plain_alefs
+from ..text.arabic import plain_alefs
+from ..text.spelling import fold
 from .hashing import HashTable, Strings, hash_strings
 
 _ORDER = 4

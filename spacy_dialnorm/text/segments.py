@@ -1,9 +1,13 @@
 """Cuts text into words, punctuation and protected spans, and groups them into sentences."""
 
+import re
 from dataclasses import dataclass
 from typing import Final
 
 import regex
+
+from .memo import Memo
+from .projection import offsets
 
 WORD: Final = 0
 PUNCTUATION: Final = 1
@@ -24,21 +28,21 @@ _PROTECTED_SPAN = r"""
 """
 # Apostrophes, and the marks of length and stress in transcriptions such as hu:s.
 _INNER_MARK = r"['’:`´^~](?=\p{L})"
-_SEGMENT = regex.compile(
-    rf"""
-    (?: (\p{{L}}[\p{{L}}\p{{M}}]*+)(?=[ ]\D|\Z)     # the common case first, for speed
-      | ({_PROTECTED_SPAN}
-        )
-      | (\p{{L}}\p{{M}}*['’](?=\p{{L}}\p{{M}}*\p{{L}})   # the article in d'Stadt
-        |[\p{{L}}\d](?:[\p{{L}}\p{{M}}\d\u200c\u200d]|{_INNER_MARK})*)
-      | ([.,;:!?،؛؟"«»()-])
-      | (\s+|.[\p{{So}}\p{{Sk}}\p{{M}}\u200d]*)
-    )[ ]?
-    """,
-    regex.VERBOSE | regex.MULTILINE | regex.DOTALL,
-)
-_KIND_OF_GROUP = {1: WORD, 2: PROTECTED, 3: WORD, 4: PUNCTUATION, 5: PROTECTED}
-_SENTENCE_BREAK = regex.compile(r"""[.!?؟…]["»”')]{0,2}\s+|[\n\r\u2028\u2029]\s*""")
+_SEGMENT_KINDS = rf"""
+      (?P<plain>\p{{L}}[\p{{L}}\p{{M}}]*+)(?=[ ]\D|[.,!?،؟]?\Z)   # the common case first, for speed
+    | (?P<protected>{_PROTECTED_SPAN}
+      )
+    | (?P<word>\p{{L}}\p{{M}}*['’](?=\p{{L}}\p{{M}}*\p{{L}})      # the article in d'Stadt
+      |[\p{{L}}\d](?:[\p{{L}}\p{{M}}\d\u200c\u200d]|{_INNER_MARK})*)
+    | (?P<punctuation>[.,;:!?،؛؟"«»()-])
+    | (?P<other>\s+|.[\p{{So}}\p{{Sk}}\p{{M}}\u200d]*)
+"""
+_FLAGS = regex.VERBOSE | regex.MULTILINE | regex.DOTALL
+_KINDS = regex.compile(_SEGMENT_KINDS, _FLAGS)
+_KIND_OF_GROUP = {"plain": WORD, "word": WORD, "punctuation": PUNCTUATION}
+_SEGMENT = regex.compile(f"({re.sub(r'[?]P<[a-z]+>', '?:', _SEGMENT_KINDS)})([ ]?)", _FLAGS)
+_SENTENCE_BREAK = re.compile(r"""[.!?؟…]["»”')]{0,2}\s+|[\n\r\u2028\u2029]\s*""")
+DIRECTION_MARK = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 
 
 @dataclass(slots=True)
@@ -58,16 +62,23 @@ class Segments:
         return Segments(self.texts[part], self.kinds[part], self.starts[part], self.spaces[part])
 
 
+def _kind_of(text: str) -> int:
+    match = _KINDS.match(text)
+    return _KIND_OF_GROUP.get(match and match.lastgroup or "", PROTECTED)
+
+
+_kind = Memo(_kind_of)
+
+
 def segment(text: str) -> Segments:
-    texts, kinds, starts, spaces = [], [], [], []
-    for match in _SEGMENT.finditer(text):
-        group = match.lastindex or 0
-        start, end = match.span(group)
-        texts.append(text[start:end])
-        kinds.append(_KIND_OF_GROUP[group])
-        starts.append(start)
-        spaces.append(match.end() > end)
-    return Segments(texts, kinds, starts, spaces)
+    found = _SEGMENT.findall(text)
+    texts = [each for each, _ in found]
+    return Segments(
+        texts,
+        [WORD if each.isalpha() else _kind[each] for each in texts],
+        offsets([each + space for each, space in found]),
+        [space == " " for _, space in found],
+    )
 
 
 def sentence_starts(text: str) -> list[int]:

@@ -5,10 +5,14 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from .arabic import LETTER_FORMS, VARIANTS, plain_alefs, plain_arabic
+from .memo import Memo
+from .segments import DIRECTION_MARK
+
 # Anything longer is no word, and passes through.
 MAX_WORD_LENGTH = 48
-_MIN_SCRIPT_SHARE = 0.005
-_CACHE_SIZE = 200_000
+# A script or a letter form with a smaller share of a corpus is there by accident.
+_LEAST_SHARE = 0.005
 # Diacritics, stretched letters and invisible joiners.
 _MARKS = {"Mn", "Lm", "Cf"}
 
@@ -19,16 +23,16 @@ def fold(word: str) -> str:
     return unicodedata.normalize("NFC", word).replace("İ", "i").lower().replace("’", "'")
 
 
-def plain_alefs(text: str) -> str:
-    for alef in "أإآٱ":
-        text = text.replace(alef, "ا")
-    return text
+def _search_key(word: str) -> str:
+    if word.isascii():
+        return word.lower()
+    composed = unicodedata.normalize("NFC", DIRECTION_MARK.sub("", word)).lower()
+    # In Persian and Urdu, their letter forms are the right ones.
+    return plain_alefs(plain_arabic(composed, LETTER_FORMS)) or word
 
 
-@lru_cache(_CACHE_SIZE)
-def search_key(word: str) -> str:
-    """The value of `token.norm_`."""
-    return plain_alefs(unicodedata.normalize("NFC", word).lower())
+# The value of `token.norm_`.
+search_key = Memo(_search_key).__getitem__
 
 
 def match_case(norm: str, original: str) -> str:
@@ -52,43 +56,44 @@ def _script(character: str) -> str | None:
 
 
 class Alphabet:
-    """The characters and scripts of a model's training text."""
+    """The characters and scripts of a model's training text. With no scripts, any will do."""
 
     def __init__(self, characters: str = "", scripts: Sequence[str] = ()) -> None:
         self.characters = frozenset(characters)
         self.scripts = frozenset(scripts)
-        self._forms: dict[str, str] = {}
+        self._letters = frozenset(each for each in characters if _script(each) in self.scripts)
+        # The folded plain word less its unknown marks, or "" if the model must not touch it.
+        self.read = Memo(self._read).__getitem__
+
+    def __reduce__(self) -> tuple:
+        return Alphabet, tuple(self.to_data())
 
     def extended(self, words: Iterable[str]) -> "Alphabet":
         characters = Counter("".join(map(fold, words)))
         scripts: Counter[str | None] = Counter()
         for character, count in characters.items():
             scripts[_script(character)] += count
-        least = _MIN_SCRIPT_SHARE * scripts.total()
+        least = _LEAST_SHARE * scripts.total()
         common = [script for script, count in scripts.items() if script and count >= least]
-        return Alphabet("".join([*self.characters, *characters]), [*self.scripts, *common])
+        used = [each for each in characters if each not in VARIANTS or characters[each] >= least]
+        return Alphabet("".join([*self.characters, *used]), [*self.scripts, *common])
 
-    def read(self, word: str) -> str:
-        """The folded word less its unknown marks, or "" if the model must not touch it."""
-        form = self._forms.get(word)
-        if form is None:
-            if len(word) > 2 * MAX_WORD_LENGTH:
-                return ""
-            if len(self._forms) >= _CACHE_SIZE:
-                self._forms.clear()
-            form = self._forms[word] = self._read(fold(word))
-        return form
+    def plain(self, word: str) -> str:
+        """The word as it is written when its spelling needs no change."""
+        return plain_arabic(unicodedata.normalize("NFC", word), self.characters)
 
     def _read(self, word: str) -> str:
-        if len(word) > MAX_WORD_LENGTH:
+        if len(word) <= MAX_WORD_LENGTH and self._letters.issuperset(word):
+            return plain_arabic(word, self.characters)
+        if len(word) > 4 * MAX_WORD_LENGTH or sum(map(bool, map(_script, word))) > MAX_WORD_LENGTH:
             return ""
-        for character in set(word):
-            script = _script(character)
-            if script is None:
-                if character not in self.characters and unicodedata.category(character) in _MARKS:
-                    word = word.replace(character, "")
-            elif script not in self.scripts:
-                return ""
+        word = plain_arabic(fold(word), self.characters)
+        for character in set(word) - self._letters if self.scripts else ():
+            if script := _script(character):
+                if script not in self.scripts:
+                    return ""
+            elif character not in self.characters and unicodedata.category(character) in _MARKS:
+                word = word.replace(character, "")
         return word
 
     def to_data(self) -> list:
