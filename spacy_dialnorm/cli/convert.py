@@ -11,7 +11,7 @@ from ..corpus.docs import write_docs
 from ..corpus.entries import Columns
 from ..corpus.readers import read_corpus
 from ..errors import FileError
-from .options import DialectColumn, SourceColumn, Target, TargetColumn, blank
+from .options import DialectColumn, Encoding, SourceColumn, Target, TargetColumn, blank
 
 
 def convert(
@@ -22,6 +22,7 @@ def convert(
     source_column: SourceColumn = None,
     target_column: TargetColumn = None,
     dialect_column: DialectColumn = None,
+    encoding: Encoding = "utf-8",
 ) -> None:
     """Align a corpus and save it for `spacy train`."""
     if output.is_dir():
@@ -30,11 +31,13 @@ def convert(
         raise FileError(output, None, "the output must be a new file whose name ends in .spacy.")
     nlp = blank(lang)
     columns = Columns(source_column, target_column, dialect_column)
-    write_docs(output, nlp, read_and_report(corpus, target, columns))
+    write_docs(output, nlp, read_and_report(corpus, target, columns, encoding))
 
 
-def read_and_report(path: Path, target: Path | None, columns: Columns) -> list[Aligned]:
-    sentences = read_corpus(path, target, columns)
+def read_and_report(
+    path: Path, target: Path | None, columns: Columns, encoding: str | None = None
+) -> list[Aligned]:
+    sentences = read_corpus(path, target, columns, encoding)
     words, set_aside = count_words(sentences)
     print(
         f"{path}: {len(sentences):,} sentences, {words:,} words, "

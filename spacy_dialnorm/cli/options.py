@@ -1,17 +1,18 @@
 """Options that several commands share, and the pipelines that they name."""
 
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated, Any
 
 import spacy
 from spacy.language import Language
 from typer import Option
 
-from ..components.base import DialectPipe
-from ..components.storage import bundled_languages, no_model_error
+from ..corpus.entries import tidy
+from ..corpus.files import stream_lines
+from ..corpus.replacements import read_replacements
 from ..errors import DialnormError
-
-Pipe = TypeVar("Pipe", bound=DialectPipe)
+from ..pipelines import find_pipes as find_pipes
+from ..pipelines import load_pipeline as load_pipeline
 
 Lang = Annotated[str | None, Option("--lang", "-l", help="Language of a bundled model.")]
 Model = Annotated[str | None, Option("--model", "-m", help="Folder or package of a pipeline.")]
@@ -21,6 +22,51 @@ Target = Annotated[
 SourceColumn = Annotated[str | None, Option(help="Name or number of the dialect text's column.")]
 TargetColumn = Annotated[str | None, Option(help="Name or number of the normalization's column.")]
 DialectColumn = Annotated[str | None, Option(help="Name or number of the dialect label's column.")]
+Column = Annotated[
+    str | None, Option("--column", "-c", help="Name or number of the text's column in a table.")
+]
+Encoding = Annotated[str, Option(help="Of the input, such as utf-16, cp1252 or cp1256.")]
+
+
+def _control(help: str, *names: str, **limits: Any) -> Any:
+    return Option(*names, help=help, rich_help_panel="Control", show_default=False, **limits)
+
+
+Dialect = Annotated[str | None, _control("The text's dialect, if you know it.")]
+Keep = Annotated[list[str] | None, _control("A word to leave as it is. Repeatable.")]
+KeepFile = Annotated[Path | None, _control("A file of such words.")]
+KeepPattern = Annotated[
+    list[str] | None, _control("A regular expression for text to leave as it is. Repeatable.")
+]
+Replacements = Annotated[Path | None, _control("A table of words and what they must become.")]
+MinScore = Annotated[
+    float | None, _control("Leave a word as it is below this confidence.", min=0.0, max=1.0)
+]
+AllDialect = Annotated[
+    bool, _control("Normalize even sentences that look standard or foreign.", "--all-dialect")
+]
+
+
+def normalizer_settings(
+    keep: list[str] | None = None,
+    keep_file: Path | None = None,
+    keep_pattern: list[str] | None = None,
+    replacements: Path | None = None,
+    min_score: float | None = None,
+    all_dialect: bool = False,
+    alternatives: int | None = None,
+) -> dict[str, Any]:
+    """The settings for `load_pipeline`, of those options that were given."""
+    listed = filter(None, map(tidy, stream_lines(keep_file))) if keep_file else ()
+    settings = {
+        "keep": [*(keep or ()), *listed] or None,
+        "keep_patterns": keep_pattern or None,
+        "replacements": read_replacements(replacements) if replacements else None,
+        "min_score": min_score,
+        "keep_standard": False if all_dialect else None,
+        "alternatives": alternatives,
+    }
+    return {name: value for name, value in settings.items() if value is not None}
 
 
 def blank(lang: str) -> Language:
@@ -30,24 +76,3 @@ def blank(lang: str) -> Language:
         raise DialnormError(
             f"spaCy cannot tokenize the language '{lang}'. Use --lang xx, which suits any."
         ) from error
-
-
-def load_pipeline(lang: str | None, model: str | None, factory: str) -> Language:
-    if (lang is None) == (model is None):
-        raise DialnormError("Give either --lang for a bundled model, or --model for your own.")
-    if model is None:
-        if lang not in bundled_languages():
-            raise no_model_error(str(lang))
-        nlp = spacy.blank(str(lang))
-        nlp.add_pipe(factory)
-        return nlp
-    if not (Path(model, "config.cfg").exists() or spacy.util.is_package(model)):
-        raise DialnormError(f"{model}: no pipeline here. Give the --output of `dialnorm train`.")
-    return spacy.load(model)
-
-
-def find_pipes(nlp: Language, kind: type[Pipe]) -> list[Pipe]:
-    pipes = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, kind)]
-    if not pipes:
-        raise DialnormError("The pipeline has no dialect_normalizer. Add one, or use --lang.")
-    return pipes

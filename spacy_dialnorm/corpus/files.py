@@ -1,47 +1,108 @@
-"""Reading and writing of text files."""
+"""Reading and writing of text files.
 
+An `encoding` of None is UTF-8, for a file whose encoding the user has no option to name.
+"""
+
+import os
 import re
+import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
-from ..errors import FileError
+from ..errors import DialnormError, FileError
 
 STDIN = Path("-")
-# Bytes that are no UTF-8 are read as lone surrogates. NULs are the mark of UTF-16.
+BOM = "\ufeff"
+LONGEST_LINE = 50_000_000
+# Bytes that do not decode are read as lone surrogates. NULs are the mark of UTF-16.
 _NOT_TEXT = re.compile(r"[\0\udc80-\udcff]")
 
 
-def stream_lines(path: Path) -> Iterator[str]:
-    """The lines of a UTF-8 file, without their line ends."""
+def check_encoding(encoding: str) -> str:
+    try:
+        "".encode(encoding)
+    except (LookupError, UnicodeError):
+        raise DialnormError(
+            f"Unknown --encoding '{encoding}'. Give a name such as utf-16, cp1252 or cp1256."
+        ) from None
+    return encoding
+
+
+def raw_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
+    """The lines of a file, with their line ends and any byte order mark."""
     source = sys.stdin.fileno() if path == STDIN else path
+    codec = check_encoding(encoding or "utf-8")
+    problem = f"this is not {codec.upper()} text. Save the file as UTF-8" + (
+        ", or name its --encoding, such as utf-16, cp1252 or cp1256." if encoding else "."
+    )
     with open(
-        source, encoding="utf-8-sig", errors="surrogateescape", closefd=path != STDIN
+        source, encoding=codec, errors="surrogateescape", newline="", closefd=path != STDIN
     ) as file:
-        for number, line in enumerate(file, 1):
-            if _NOT_TEXT.search(line):
-                problem = "this is not UTF-8 text. Save the file again with the encoding UTF-8."
-                raise FileError("standard input" if path == STDIN else path, number, problem)
-            yield line.removesuffix("\n")
+        try:
+            for number, line in enumerate(iter(partial(file.readline, LONGEST_LINE + 1), ""), 1):
+                if _NOT_TEXT.search(line):
+                    raise FileError(path, number, problem)
+                if len(line) > LONGEST_LINE:
+                    raise too_long(path, number, LONGEST_LINE)
+                yield line
+        except UnicodeError:
+            raise FileError(path, None, problem) from None
 
 
-def read_lines(path: Path) -> list[str]:
-    return list(stream_lines(path))
+def too_long(path: Path, line: int, limit: int) -> FileError:
+    return FileError(path, line, f"longer than {limit:,} characters. Divide the text.")
 
 
-def read_text(path: Path) -> str:
-    return "\n".join(stream_lines(path))
+def split_end(line: str) -> tuple[str, str]:
+    """A line's content, and its line end."""
+    content = line.rstrip("\r\n")
+    return content, line[len(content) :]
+
+
+def stream_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
+    """The lines of a file, without their line ends."""
+    return (line.removeprefix(BOM).rstrip("\r\n") for line in raw_lines(path, encoding))
+
+
+def read_lines(path: Path, encoding: str | None = None) -> list[str]:
+    return list(stream_lines(path, encoding))
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    return "\n".join(stream_lines(path, encoding))
+
+
+def visible_files(folder: Path) -> list[Path]:
+    """The files under a folder, but for hidden ones and the lock files of office programs."""
+    return [
+        file
+        for file in sorted(folder.rglob("*"))
+        if file.is_file() and not any(part[0] in ".~" for part in file.relative_to(folder).parts)
+    ]
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A path to write to, which takes the place of `path` only once it is complete."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.tmp")
+    if path.exists() and not path.is_file():
+        # A device or a named pipe must stay what it is.
+        yield path
+        return
+    place = path.resolve()
+    place.parent.mkdir(parents=True, exist_ok=True)
+    draft = place.with_name(f".{place.name[:50]}.{os.getpid()}.tmp")
     try:
         yield draft
-        draft.replace(path)
+        if place.exists():
+            shutil.copymode(place, draft)
+        draft.replace(place)
+    except OSError as error:
+        if str(error.filename) == str(draft):
+            error.filename = str(path)
+        raise
     finally:
         draft.unlink(missing_ok=True)
 

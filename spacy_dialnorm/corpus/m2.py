@@ -25,9 +25,9 @@ class Annotated(NamedTuple):
         return " ".join(words)
 
 
-def read_annotations(path: Path) -> list[Annotated]:
+def read_annotations(path: Path, encoding: str | None = None) -> list[Annotated]:
     sentences: list[Annotated] = []
-    for number, line in enumerate(read_lines(path), 1):
+    for number, line in enumerate(read_lines(path, encoding), 1):
         if line.startswith("S "):
             sentences.append(Annotated(line[2:].split(), {}))
         elif line.strip():
@@ -46,13 +46,16 @@ def read_annotations(path: Path) -> list[Annotated]:
     return sentences
 
 
-def read_m2(path: Path, columns: Columns) -> Iterator[Entry]:
-    return (Entry([(" ".join(each.words), each.target())]) for each in read_annotations(path))
+def read_m2(path: Path, columns: Columns, encoding: str | None = None) -> Iterator[Entry]:
+    for sentence in read_annotations(path, encoding):
+        yield Entry([(" ".join(sentence.words), sentence.target())])
 
 
-def edits_for(path: Path, sources: Sequence[str]) -> list[list[list[Edit]]]:
+def edits_for(
+    path: Path, sources: Sequence[str], encoding: str | None = None
+) -> list[list[list[Edit]]]:
     """Each annotator's edits for each of some sentences, which the file must hold in order."""
-    sentences = read_annotations(path)
+    sentences = read_annotations(path, encoding)
     for number, (source, sentence) in enumerate(zip_longest(sources, sentences), 1):
         if source is None or sentence is None or source.split() != sentence.words:
             problem = f"sentence {number} is not that of the corpus. Give the matching file."

@@ -14,8 +14,8 @@ from .files import read_lines
 _MOST_STRAY_LINES = 0.05
 
 
-def read_parallel(source_path: Path, target_path: Path) -> list[Entry]:
-    source, target = _filled(read_lines(source_path)), _filled(read_lines(target_path))
+def read_parallel(source_path: Path, target_path: Path, encoding: str | None = None) -> list[Entry]:
+    source, target = (_filled(read_lines(path, encoding)) for path in (source_path, target_path))
     if source and not target:
         raise FileError(target_path, None, "the file is empty. Give the normalized text.")
     if _lines_correspond(source, target):

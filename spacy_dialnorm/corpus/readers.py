@@ -12,12 +12,13 @@ from ..labels import LEFT_ALONE
 from .aligned import Aligned, align_entries
 from .docs import from_doc, read_docs
 from .entries import USUAL_COLUMNS, Columns, Entry
+from .files import visible_files
 from .m2 import read_m2
 from .parallel import read_parallel
 from .tables import read_delimited, read_json_lines, read_workbook
 from .vertical import read_conllu, read_norm, read_vrt
 
-_READERS: dict[str, Callable[[Path, Columns], Iterable[Entry]]] = {
+_READERS: dict[str, Callable[[Path, Columns, str | None], Iterable[Entry]]] = {
     ".csv": read_delimited,
     ".tsv": read_delimited,
     ".txt": read_delimited,
@@ -33,19 +34,22 @@ _DOC_BIN = ".spacy"
 
 
 def read_corpus(
-    path: Path, target: Path | None = None, columns: Columns = USUAL_COLUMNS
+    path: Path,
+    target: Path | None = None,
+    columns: Columns = USUAL_COLUMNS,
+    encoding: str | None = None,
 ) -> list[Aligned]:
     """The aligned sentences of a file, of a folder of files, or of `path` beside `target`."""
     sentences: list[Aligned] = []
     entries: list[Entry] = []
     if target:
-        entries = read_parallel(path, target)
+        entries = read_parallel(path, target, encoding)
     else:
         for file in _files(path):
             if file.suffix.lower() == _DOC_BIN:
                 sentences += [from_doc(doc) for doc in read_docs(file, Vocab()) if len(doc)]
             else:
-                entries += _READERS[file.suffix.lower()](file, columns)
+                entries += _READERS[file.suffix.lower()](file, columns, encoding)
     sentences += align_entries(entries)
     if not sentences:
         raise FileError(path, None, "there are no pairs here. Give a corpus with at least one.")
@@ -56,9 +60,9 @@ def read_corpus(
 def _files(path: Path) -> list[Path]:
     suffixes = [*_READERS, _DOC_BIN]
     if path.is_dir():
-        # Text files in a folder are mostly licences and notes; hidden and ~ files are temporary.
-        files = [file for file in sorted(path.rglob("*.*")) if file.name[0] not in ".~"]
-        return [file for file in files if file.suffix.lower() in set(suffixes) - {".txt"}]
+        # Text files in a folder are mostly licences and notes.
+        suffixes.remove(".txt")
+        return [file for file in visible_files(path) if file.suffix.lower() in suffixes]
     if path.suffix.lower() not in suffixes:
         problem = (
             f"unknown format. Use one of {', '.join(suffixes)}, or for plain text "

@@ -14,10 +14,10 @@ _WORD_THEN_COUNT = regex.compile(rf'"?([^\t,;" ]+)"?[\t,; ]+"?{_NUMBER}"?[\t,; ]
 _COUNT_THEN_WORD = regex.compile(rf"{_NUMBER}[\t,; ]+([^\t,; ]+)")
 
 
-def read_word_list(path: Path | None) -> dict[str, float]:
+def read_word_list(path: Path | None, encoding: str | None = None) -> dict[str, float]:
     """A word on each line with its count before or after it. Other lines count as running text."""
     counts: dict[str, float] = defaultdict(float)
-    for line in map(str.strip, read_lines(Path(path)) if path else ()):
+    for line in map(str.strip, read_lines(Path(path), encoding) if path else ()):
         if match := _WORD_THEN_COUNT.fullmatch(line):
             counts[match[1]] += float(match[2])
         elif match := _COUNT_THEN_WORD.fullmatch(line):

@@ -44,14 +44,15 @@ def word_pair_entry(pairs: Iterable[tuple[str, str]], dialect: str | None) -> En
     return _entry((_word_pair(*pair) for pair in pairs), dialect)
 
 
-def _blocks(path: Path) -> Iterator[list[tuple[int, str]]]:
-    for filled, block in groupby(enumerate(read_lines(path), 1), lambda row: bool(row[1].strip())):
+def _blocks(path: Path, encoding: str | None) -> Iterator[list[tuple[int, str]]]:
+    lines = enumerate(read_lines(path, encoding), 1)
+    for filled, block in groupby(lines, lambda row: bool(row[1].strip())):
         if filled:
             yield list(block)
 
 
-def read_norm(path: Path, columns: Columns) -> Iterator[Entry]:
-    blocks = list(_blocks(path))
+def read_norm(path: Path, columns: Columns, encoding: str | None = None) -> Iterator[Entry]:
+    blocks = list(_blocks(path, encoding))
     has_tabs = any("\t" in line for block in blocks for _, line in block)
     for block in blocks:
         words = []
@@ -66,13 +67,13 @@ def read_norm(path: Path, columns: Columns) -> Iterator[Entry]:
             yield _entry(words, None)
 
 
-def read_vrt(path: Path, columns: Columns) -> Iterator[Entry]:
+def read_vrt(path: Path, columns: Columns, encoding: str | None = None) -> Iterator[Entry]:
     if not all(name.isdecimal() for name in columns[:2] if name):
         raise FileError(path, None, "the columns of a .vrt file go by number, such as 1 and 2.")
     places = int(columns.source or 1) - 1, int(columns.target or 2) - 1
     dialects: dict[str, str] = {}
     words: list[tuple[str, str, str]] = []
-    for number, line in enumerate([*read_lines(path), ""], 1):
+    for number, line in enumerate([*read_lines(path, encoding), ""], 1):
         tag = _TAG.fullmatch(line.strip())
         if tag is None and line.strip():
             cells = line.split("\t")
@@ -95,11 +96,11 @@ def _dialect_among(fields: dict[str, str], columns: Columns) -> str | None:
     return None if place is None else list(fields.values())[place].strip()
 
 
-def read_conllu(path: Path, columns: Columns) -> Iterator[Entry]:
+def read_conllu(path: Path, columns: Columns, encoding: str | None = None) -> Iterator[Entry]:
     """FORM holds one side and MISC the other, which may be left out where they are equal."""
     entries = []
     has_pairs = False
-    for block in _blocks(path):
+    for block in _blocks(path, encoding):
         comments: dict[str, str] = {}
         words = []
         covered = 0

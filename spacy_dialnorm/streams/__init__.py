@@ -1,0 +1,1 @@
+"""Runs a pipeline over files of any size, and writes the results in order."""
