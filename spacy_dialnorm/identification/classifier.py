@@ -1,6 +1,5 @@
 """Identifies the dialect of a sentence by naive Bayes, calibrated by a small network."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -11,7 +10,7 @@ from ..labels import FOREIGN, LEFT_ALONE, UNNAMED
 from ..learning.hashing import HashTable
 from ..learning.lexicon import Lexicon
 from ..learning.ranker import Groups, Ranker
-from ..text.spelling import MAX_WORD_LENGTH, Alphabet, fold
+from ..text.spelling import Alphabet
 from .ngrams import VIEWS, NGrams
 
 _SMOOTHING = 0.1
@@ -50,7 +49,6 @@ class Classifier:
         self._lexicon = Lexicon()
         self._ranker, self._dialect_ranker = Ranker(), Ranker()
         self._index_classes()
-        self._index_alphabet()
 
     def _index_classes(self) -> None:
         dialects = [index for index, name in enumerate(self._classes) if name not in LEFT_ALONE]
@@ -61,21 +59,8 @@ class Classifier:
         # Counts are scaled as if every label had as much text as the median one.
         self._scales = np.median(self._sizes) / self._sizes if self._classes else self._sizes
 
-    def _index_alphabet(self) -> None:
-        letters = "".join(
-            c for c in self._alphabet.characters if c.isalpha() and self._alphabet.read(c)
-        )
-        word = f"[{letters}]{{1,{MAX_WORD_LENGTH}}}+" if letters else ""
-        self._is_plain = re.compile(f"{word}(?: {word})*+").fullmatch
-
-    def _text(self, words: Sequence[str]) -> str:
-        """The readable words. Most sentences have no others, and need no work word by word."""
-        text = fold(" ".join(words))
-        return (
-            text
-            if self._is_plain(text)
-            else " ".join(filter(None, map(self._alphabet.read, words)))
-        )
+    def _text(self, words: Iterable[str]) -> str:
+        return " ".join(filter(None, map(self._alphabet.read, words)))
 
     def predict(
         self, sentences: Sequence[Sequence[str]], dialects_only: bool = False
@@ -138,7 +123,6 @@ class Classifier:
         self._alphabet = self._alphabet.extended(
             text for text, label in sentences if label != FOREIGN
         )
-        self._index_alphabet()
         distinct = {(self._text(text.split()), label): None for text, label in sentences}
         labelled = [item for item in distinct if item[0]]
         if not labelled:
@@ -219,7 +203,6 @@ class Classifier:
         classifier._lexicon = Lexicon.from_data(data["lexicon"])
         classifier._ranker, classifier._dialect_ranker = map(Ranker, data["rankers"])
         classifier._index_classes()
-        classifier._index_alphabet()
         return classifier
 
 
