@@ -4,5 +4,6 @@ from .components.identifier import DialectIdentifier
 from .components.normalizer import DialectNormalizer
 from .corpus.docs import make_example
 from .errors import DialnormError
+from .plain import normalize
 
-__all__ = ["DialectIdentifier", "DialectNormalizer", "DialnormError", "make_example"]
+__all__ = ["DialectIdentifier", "DialectNormalizer", "DialnormError", "make_example", "normalize"]

@@ -1,83 +1,145 @@
-"""The commands that work on plain text, line by line."""
+"""The commands that run a model over the user's files."""
 
-import json
-from collections.abc import Iterator
+import os
+import signal
+from collections.abc import Sequence
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
-from spacy.language import Language
-from spacy.tokens import Doc
 from typer import Argument, Option
 
 from ..components.base import DialectPipe
 from ..components.normalizer import DialectNormalizer
-from ..corpus.files import STDIN, stream_lines
-from ..errors import DialnormError, FileError
-from ..text.segments import segment
-from .options import Lang, Model, find_pipes, load_pipeline
+from ..corpus.files import STDIN, check_encoding
+from ..errors import DialnormError
+from ..streams.formats import TABLES, InputFormat, OutputFormat
+from ..streams.jobs import Job, plan
+from ..streams.results import Identified, Normalized, Results, ResultsFor
+from ..streams.run import run_file, run_folder
+from ..streams.sources import Reading
+from ..streams.workers import Workers
+from . import options
 
-File = Annotated[Path, Argument(help="UTF-8 text. Without it, standard input is read.")]
-_BATCH_CHARACTERS = 100_000
+File = Annotated[
+    Path,
+    Argument(
+        help="Text, CSV, TSV, xlsx, JSON Lines, or a folder. Without it, standard input is read.",
+        show_default=False,
+    ),
+]
+Output = Annotated[
+    str | None,
+    Option("--output", "-o", metavar="PATH", help="A file or folder. Default: standard output."),
+]
+Format = Annotated[
+    OutputFormat | None,
+    Option(
+        "--format",
+        "-f",
+        metavar="NAME",
+        help="text, csv, tsv, xlsx, jsonl, conllu or spacy. Default: by the output's name, "
+        "or else the input's format.",
+    ),
+]
+FormatOfInput = Annotated[
+    InputFormat | None,
+    Option(metavar="NAME", help="text, csv, tsv, xlsx or jsonl. Default: by the input's name."),
+]
+Processes = Annotated[int, Option("--n-process", "-n", help="Processes to use; -1 for all cores.")]
 
 
 def normalize(
     file: File = STDIN,
-    lang: Lang = None,
-    model: Model = None,
-    dialect: Annotated[str | None, Option(help="The text's dialect, if you know it.")] = None,
+    lang: options.Lang = None,
+    model: options.Model = None,
+    output: Output = None,
+    column: options.Column = None,
+    format: Format = None,
+    input_format: FormatOfInput = None,
+    encoding: options.Encoding = "utf-8",
+    n_process: Processes = 1,
+    dialect: options.Dialect = None,
+    dialect_column: Annotated[
+        str | None, options.control("A column that gives each row's dialect.")
+    ] = None,
+    all_dialect: options.AllDialect = False,
+    keep: options.Keep = None,
+    keep_file: options.KeepFile = None,
+    keep_pattern: options.KeepPattern = None,
+    replacements: options.Replacements = None,
+    min_score: options.MinScore = None,
+    alternatives: Annotated[
+        int | None, options.control("Write JSON Lines with so many norms for each word.", min=1)
+    ] = None,
 ) -> None:
-    """Write each line in its conventional spelling."""
-    nlp = load_pipeline(lang, model, "dialect_normalizer")
-    find_pipes(nlp, DialectNormalizer)
-    for doc in _annotate(nlp, file, dialect):
-        print(doc._.normalized)
+    """Write each line, or a table's column, in its conventional spelling."""
+    reading = Reading(column, dialect_column, check_encoding(encoding), input_format)
+    jobs = plan(file, output, reading, format, "jsonl" if alternatives else None)
+    if alternatives and jobs[0].format not in ("jsonl", "spacy"):
+        raise DialnormError(
+            "--alternatives needs JSON Lines. Give an --output that ends in .jsonl."
+        )
+    settings = options.normalizer_settings(
+        keep, keep_file, keep_pattern, replacements, min_score, all_dialect, alternatives
+    )
+    load = partial(options.load_pipeline, lang, model, "dialect_normalizer", settings)
+    nlp = load()
+    options.find_pipes(nlp, DialectNormalizer)
+    with closing(Workers(nlp, load, _count(n_process), dialect)) as workers:
+        _run(file, output, jobs, reading, workers, lambda _: Normalized(bool(alternatives)))
 
 
 def identify(
     file: File = STDIN,
-    lang: Lang = None,
-    model: Model = None,
-    scores: Annotated[bool, Option("--scores", help="Write JSON with probabilities.")] = False,
+    lang: options.Lang = None,
+    model: options.Model = None,
+    output: Output = None,
+    column: options.Column = None,
+    format: Format = None,
+    input_format: FormatOfInput = None,
+    encoding: options.Encoding = "utf-8",
+    n_process: Processes = 1,
+    scores: Annotated[bool, Option("--scores", help="Add each dialect's probability.")] = False,
 ) -> None:
-    """Write each line's dialect, or - if it has none."""
-    nlp = load_pipeline(lang, model, "dialect_identifier")
-    if not any(pipe.labels for pipe in find_pipes(nlp, DialectPipe)):
+    """Write the dialect of each line or row. In plain text, - stands for none."""
+    reading = Reading(column, None, check_encoding(encoding), input_format)
+    jobs = plan(file, output, reading, format)
+    load = partial(options.load_pipeline, lang, model, "dialect_identifier")
+    nlp = load()
+    pipes = options.find_pipes(nlp, DialectPipe)
+    labels = list(dict.fromkeys(label for pipe in pipes for label in pipe.labels))
+    if not labels:
         raise DialnormError("The model knows no dialects. Train it on pairs with dialect labels.")
-    for doc in _annotate(nlp, file, None):
-        if scores:
-            found = {"dialect": doc._.dialect, "scores": doc._.dialect_scores}
-            print(json.dumps(found, ensure_ascii=False))
+
+    def results(format: OutputFormat) -> Results:
+        return Identified(labels=labels) if scores and format in TABLES else Identified(scores)
+
+    with closing(Workers(nlp, load, _count(n_process))) as workers:
+        _run(file, output, jobs, reading, workers, results)
+
+
+def _count(n_process: int) -> int:
+    if n_process < 1 and n_process != -1:
+        raise DialnormError("Give --n-process a number from 1, or -1 for all cores.")
+    return n_process if n_process > 0 else os.cpu_count() or 1
+
+
+def _run(
+    file: Path,
+    output: str | None,
+    jobs: Sequence[Job],
+    reading: Reading,
+    workers: Workers,
+    results: ResultsFor,
+) -> None:
+    # Like Ctrl-C, a request to end lets the unfinished file be removed.
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        if jobs[0].input == file:
+            run_file(jobs[0], reading, workers, results)
         else:
-            print(doc._.dialect or "-")
-
-
-def _annotate(nlp: Language, file: Path, dialect: str | None) -> Iterator[Doc]:
-    # Our components need no tokenizer, and spaCy's takes quadratic time on runs of emoji.
-    tokenize = not all(isinstance(pipe, DialectPipe) for _, pipe in nlp.pipeline)
-    for lines in _batches(file, nlp.max_length):
-        # The vocabulary would otherwise grow with the input.
-        with nlp.memory_zone():
-            docs = [nlp.make_doc(line) if tokenize else _segmented(nlp, line) for line in lines]
-            for doc in docs if dialect else ():
-                doc._.dialect = dialect
-            yield from nlp.pipe(docs, batch_size=len(docs))
-
-
-def _segmented(nlp: Language, line: str) -> Doc:
-    segments = segment(line)
-    return Doc(nlp.vocab, segments.texts, segments.spaces)
-
-
-def _batches(file: Path, longest: int) -> Iterator[list[str]]:
-    batch: list[str] = []
-    size = 0
-    for number, line in enumerate(stream_lines(file), 1):
-        if len(line) > longest:
-            raise FileError(file, number, f"longer than {longest:,} characters. Divide the line.")
-        batch.append(line)
-        size += len(line) + 20
-        if size >= _BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+            run_folder(jobs, str(output), reading, workers, results)
+    finally:
+        signal.signal(signal.SIGTERM, previous)

@@ -28,22 +28,22 @@ Column = Annotated[
 Encoding = Annotated[str, Option(help="Of the input, such as utf-16, cp1252 or cp1256.")]
 
 
-def _control(help: str, *names: str, **limits: Any) -> Any:
+def control(help: str, *names: str, **limits: Any) -> Any:
     return Option(*names, help=help, rich_help_panel="Control", show_default=False, **limits)
 
 
-Dialect = Annotated[str | None, _control("The text's dialect, if you know it.")]
-Keep = Annotated[list[str] | None, _control("A word to leave as it is. Repeatable.")]
-KeepFile = Annotated[Path | None, _control("A file of such words.")]
+Dialect = Annotated[str | None, control("The text's dialect, if you know it.")]
+Keep = Annotated[list[str] | None, control("A word to leave as it is. Repeatable.")]
+KeepFile = Annotated[Path | None, control("A file of such words.")]
 KeepPattern = Annotated[
-    list[str] | None, _control("A regular expression for text to leave as it is. Repeatable.")
+    list[str] | None, control("A regular expression for text to leave as it is. Repeatable.")
 ]
-Replacements = Annotated[Path | None, _control("A table of words and what they must become.")]
+Replacements = Annotated[Path | None, control("A table of words and what they must become.")]
 MinScore = Annotated[
-    float | None, _control("Leave a word as it is below this confidence.", min=0.0, max=1.0)
+    float | None, control("Leave a word as it is below this confidence.", min=0.0, max=1.0)
 ]
 AllDialect = Annotated[
-    bool, _control("Normalize even sentences that look standard or foreign.", "--all-dialect")
+    bool, control("Normalize even sentences that look standard or foreign.", "--all-dialect")
 ]
 
 

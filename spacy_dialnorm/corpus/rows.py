@@ -163,6 +163,7 @@ class Workbook:
         with self._reading():
             book = openpyxl.load_workbook(io.BytesIO(self.content), read_only=True, data_only=True)
         self.sheets: list[Any] = book.worksheets
+        self.stated_rows = {sheet.title: sheet.max_row or 0 for sheet in self.sheets}
 
     @contextmanager
     def _reading(self) -> Iterator[None]:

@@ -4,6 +4,7 @@ import html
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 import regex
 
@@ -18,25 +19,35 @@ _ATTRIBUTE = regex.compile(r"""([\w-]+)=["']([^"']*)["']""")
 _SENTENCE_TAGS = {"s", "u", "p", "seg", "sentence", "utterance", "paragraph", "text", "doc"}
 
 
-def _entry(words: Iterable[tuple[str, str, str]], dialect: str | None) -> Entry:
-    """From words with their norms and trailing spaces. A word with no norm joins the one before,
-    and the aligner tells a merge from a deletion."""
-    groups: list[list[str]] = []
-    for word, norm, space in words:
-        if groups and not (word and norm and groups[-1][0] and groups[-1][1]):
-            old_word, old_norm, old_space = groups.pop()
-            word, norm = tidy(old_word + old_space + word), tidy(old_norm + old_space + norm)
-        groups.append([word, norm, space])
-    groups[-1][2] = ""
-    chunks = [(word + space, norm + space) for word, norm, space in groups]
+class _Word(NamedTuple):
+    """A word and its norm, each with its trailing space."""
+
+    text: str
+    norm: str
+    space: str = " "
+    norm_space: str = " "
+
+
+def _entry(words: Iterable[_Word], dialect: str | None) -> Entry:
+    """A word with no norm joins the one before, and the aligner tells a merge from a deletion."""
+    groups: list[_Word] = []
+    for word in words:
+        if groups and not (word.text and word.norm and groups[-1].text and groups[-1].norm):
+            old = groups.pop()
+            text, norm = old.text + old.space + word.text, old.norm + old.norm_space + word.norm
+            norm_space = word.norm_space if word.norm else old.norm_space or word.norm_space
+            word = _Word(tidy(text), tidy(norm), word.space, norm_space)
+        groups.append(word)
+    groups[-1] = groups[-1]._replace(space="", norm_space="")
+    chunks = [(word.text + word.space, word.norm + word.norm_space) for word in groups]
     return Entry(chunks, dialect, WORD_PAIR_TOLERANCE)
 
 
-def _word_pair(word: str, norm: str) -> tuple[str, str, str]:
+def _word_pair(word: str, norm: str) -> _Word:
     word, norm = tidy(word), tidy(norm)
     if "_" in norm + word and not regex.search(r"[@#/]", word):
         word, norm = _INNER_UNDERSCORE.sub(" ", word), _INNER_UNDERSCORE.sub(" ", norm)
-    return word, norm, " "
+    return _Word(word, norm)
 
 
 def word_pair_entry(pairs: Iterable[tuple[str, str]], dialect: str | None) -> Entry:
@@ -63,7 +74,7 @@ def read_norm(path: Path, columns: Columns, encoding: str | None = None) -> Iter
             words.append(_word_pair(word, norm))
         if block is blocks[0] and is_header(words[0][:2], columns):
             del words[0]
-        if any(word for word, _, _ in words):
+        if any(word.text for word in words):
             yield _entry(words, None)
 
 
@@ -72,7 +83,7 @@ def read_vrt(path: Path, columns: Columns, encoding: str | None = None) -> Itera
         raise FileError(path, None, "the columns of a .vrt file go by number, such as 1 and 2.")
     places = int(columns.source or 1) - 1, int(columns.target or 2) - 1
     dialects: dict[str, str] = {}
-    words: list[tuple[str, str, str]] = []
+    words: list[_Word] = []
     for number, line in enumerate([*read_lines(path, encoding), ""], 1):
         tag = _TAG.fullmatch(line.strip())
         if tag is None and line.strip():
@@ -82,7 +93,7 @@ def read_vrt(path: Path, columns: Columns, encoding: str | None = None) -> Itera
             words.append(_word_pair(*(html.unescape(cells[place]) for place in places)))
             continue
         if tag is None or tag[2].lower() in _SENTENCE_TAGS:
-            if any(word for word, _, _ in words):
+            if any(word.text for word in words):
                 yield _entry(words, next(reversed(dialects.values()), None))
             words = []
         if tag:
@@ -107,7 +118,7 @@ def read_conllu(path: Path, columns: Columns, encoding: str | None = None) -> It
         for number, line in block:
             if line.startswith("#"):
                 key, _, value = line[1:].partition("=")
-                comments[key] = value
+                comments[key.strip()] = value
                 continue
             cells = line.rstrip().split("\t")
             if len(cells) != 10 or not regex.fullmatch(r"\d+([-.]\d+)?", cells[0]):
@@ -119,10 +130,16 @@ def read_conllu(path: Path, columns: Columns, encoding: str | None = None) -> It
             covered = int(last or first)
             misc = dict(item.partition("=")[::2] for item in cells[9].split("|"))
             places = find_columns(list(misc), columns)[:2]
-            has_pairs |= places != (None, None)
+            # This comment marks our own output, in which `_` is no space.
+            is_exact = "normalized" in comments
+            has_pairs |= is_exact or places != (None, None)
             word, norm = (cells[1] if i is None else list(misc.values())[i] for i in places)
             space = "" if misc.get("SpaceAfter") == "No" else " "
-            words.append((*_word_pair(word, norm)[:2], space))
+            norm_space = {"No": "", "Yes": " "}.get(misc.get("CorrectSpaceAfter", ""), space)
+            if norm != word:
+                norm = norm.replace(r"\p", "|")
+            word, norm = (word, norm) if is_exact else _word_pair(word, norm)[:2]
+            words.append(_Word(word, norm, space, norm_space))
         if words:
             entries.append(_entry(words, _dialect_among(comments, columns)))
     if entries and not has_pairs:

@@ -1,0 +1,66 @@
+"""Writes docs as CoNLL-U. The norms go in MISC, as Universal Dependencies marks typos."""
+
+from collections.abc import Iterable
+from typing import BinaryIO
+
+from spacy.tokens import Doc, Span, Token
+
+from ..attributes.norms import has_norms, read_norm
+from ..corpus.entries import tidy
+from .tables import encode
+from .workers import Batch
+
+
+def describe_conllu(docs: list[Doc]) -> list[list[str]]:
+    """The sentences of each doc."""
+    return [
+        [
+            _sentence(span)
+            for span in (doc.sents if doc.has_annotation("SENT_START") else [doc[:]])
+            if span.text.strip()
+        ]
+        for doc in docs
+    ]
+
+
+def _sentence(span: Span) -> str:
+    words = [token for token in span if token.text.strip()]
+    numbers = {token.i: number for number, token in enumerate(words, 1)}
+    comments = {
+        "text": span.text,
+        "normalized": span._.normalized if has_norms(span.doc) else None,
+        "dialect": span._.dialect,
+    }
+    lines = [f"# {key} = {tidy(value)}" for key, value in comments.items() if value is not None]
+    for token in words:
+        # A parser may hang a word on a whitespace token, which is left out here.
+        head = next((numbers[each.i] for each in token.ancestors if each.i in numbers), 0)
+        syntax = [str(head), token.dep_ if head else "root"] if token.dep_ else ["", ""]
+        tags = [token.lemma_, token.pos_, token.tag_, str(token.morph), *syntax]
+        cells = [str(numbers[token.i]), token.text, *tags, "", "|".join(_misc(token))]
+        lines.append("\t".join(tidy(cell) or "_" for cell in cells))
+    return "\n".join(lines)
+
+
+def _misc(token: Token) -> Iterable[str]:
+    norm, norm_whitespace, _ = read_norm(token)
+    is_last = token.i + 1 == len(token.doc)
+    follows_space = is_last or not token.nbor().text.strip()
+    space = follows_space or bool(token.whitespace_)
+    norm_space = follows_space or bool(norm_whitespace)
+    if norm != token.text:
+        yield "CorrectForm=" + norm.replace("|", r"\p")
+    if norm_space != space:
+        yield f"CorrectSpaceAfter={'Yes' if norm_space else 'No'}"
+    if not space:
+        yield "SpaceAfter=No"
+
+
+def write_conllu(batches: Iterable[Batch], stream: BinaryIO) -> None:
+    count = 0
+    for records, docs in batches:
+        for record, sentences in zip(records, docs):
+            for sentence in sentences:
+                count += 1
+                place = f"{tidy(record.path.name)}:{record.line}"
+                stream.write(encode(f"# sent_id = {count}\n# from = {place}\n{sentence}\n\n"))

@@ -1,0 +1,63 @@
+"""Writes a .spacy file of any size.
+
+`DocBin` holds all its docs in memory. Its file is one msgpack map of arrays, each in the order of
+the docs, so the arrays of many small ones can be collected on disk and joined.
+"""
+
+import struct
+import tempfile
+import zlib
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import ExitStack
+from typing import Any, BinaryIO
+
+import srsly
+from spacy.tokens import Doc, DocBin
+
+from ..errors import DialnormError
+from .workers import Batch
+
+_SHARED = ("version", "attrs")
+_BINARY, _ARRAY, _MAP = b"\xc6", b"\xdd", b"\xdf"
+
+
+def describe_doc_bin(docs: list[Doc]) -> dict[str, Any]:
+    content = DocBin(store_user_data=True, docs=docs).to_bytes()
+    return srsly.msgpack_loads(zlib.decompress(content))
+
+
+def write_doc_bin(batches: Iterable[Batch], stream: BinaryIO) -> None:
+    empty = describe_doc_bin([])
+    sizes: Counter[str] = Counter()
+    with ExitStack() as stack:
+        spools = {
+            key: stack.enter_context(tempfile.TemporaryFile())
+            for key in empty
+            if key not in _SHARED
+        }
+        for _, part in batches:
+            for key, spool in spools.items():
+                value = part[key]
+                sizes[key] += len(value)
+                spool.writelines(
+                    [value] if isinstance(value, bytes) else map(srsly.msgpack_dumps, value)
+                )
+            if max(sizes.values()) >= 2**32:
+                raise DialnormError("Too many words for one .spacy file. Divide the input.")
+        packer = zlib.compressobj()
+
+        def write(content: bytes) -> None:
+            stream.write(packer.compress(content))
+
+        write(_MAP + struct.pack(">I", len(empty)))
+        for key, value in empty.items():
+            write(srsly.msgpack_dumps(key))
+            if key in _SHARED:
+                write(srsly.msgpack_dumps(value))
+                continue
+            write((_BINARY if isinstance(value, bytes) else _ARRAY) + struct.pack(">I", sizes[key]))
+            spools[key].seek(0)
+            while content := spools[key].read(1 << 20):
+                write(content)
+        stream.write(packer.flush())
