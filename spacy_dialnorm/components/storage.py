@@ -8,7 +8,7 @@ import srsly
 
 from ..errors import DialnormError, FileError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 BUNDLED = Path(__file__).parent.parent / "models"
 SUFFIX = ".bin"
 
