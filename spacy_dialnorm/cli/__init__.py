@@ -10,6 +10,8 @@ from ..errors import DialnormError
 from .annotate import identify, normalize
 from .convert import convert
 from .evaluate import evaluate
+from .review import review
+from .show import show
 from .train import train
 
 app = typer.Typer(
@@ -18,7 +20,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (normalize, identify, convert, train, evaluate):
+for command in (normalize, identify, show, review, convert, train, evaluate):
     app.command()(command)
 
 

@@ -12,6 +12,7 @@ from ..corpus.aligned import Aligned
 from .words import split_words, word_groups, word_pieces
 
 _PUNCTUATION = regex.compile(r"\p{P}")
+_FINAL_PUNCTUATION = regex.compile(r"(?r)\p{P}+\Z")
 # An output is made up if it is this unlike both its source and the reference. The right
 # spelling of a short word often is too, so the source must have some length.
 _UNLIKE = 0.25
@@ -34,6 +35,12 @@ class Outcome(NamedTuple):
     source: str
     reference: str
     output: str
+
+    def trimmed(self) -> "Outcome":
+        """Without the punctuation at its end, if that is the same on all sides."""
+        bare = [_FINAL_PUNCTUATION.sub("", text) for text in self]
+        ends = {text[len(start) :] for text, start in zip(self, bare)}
+        return Outcome(*bare) if len(ends) == 1 else self
 
     @property
     def kind(self) -> Kind | None:

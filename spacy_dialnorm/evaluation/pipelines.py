@@ -1,6 +1,6 @@
 """Runs a pipeline over a gold corpus."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import Any
 
@@ -24,21 +24,30 @@ class Dialects(StrEnum):
 def predict(
     nlp: Language, gold: Sequence[Aligned], dialects: Dialects = Dialects.predicted
 ) -> list[Aligned]:
-    def make_doc(sentence: Aligned) -> Doc:
-        doc = nlp.make_doc(sentence.source)
-        if dialects == Dialects.gold:
-            doc._.dialect = sentence.dialect
-        return doc
-
     normalizers = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, DialectNormalizer)]
     muted = [pipe for pipe in normalizers if pipe.use_dialect and dialects == Dialects.none]
     try:
         for pipe in muted:
             pipe.use_dialect = False
-        return [from_doc(doc) for doc in nlp.pipe(map(make_doc, gold))]
+        given = [sentence.dialect if dialects == Dialects.gold else None for sentence in gold]
+        return normalize_texts(nlp, [sentence.source for sentence in gold], given)
     finally:
         for pipe in muted:
             pipe.use_dialect = True
+
+
+def normalize_texts(
+    nlp: Language, texts: Iterable[str], dialects: Iterable[str | None]
+) -> list[Aligned]:
+    """A text whose dialect is None has it identified."""
+
+    def make_doc(text: str, dialect: str | None) -> Doc:
+        doc = nlp.make_doc(text)
+        if dialect:
+            doc._.dialect = dialect
+        return doc
+
+    return [from_doc(doc) for doc in nlp.pipe(map(make_doc, texts, dialects))]
 
 
 def score_identification(gold: Sequence[Aligned], predicted: Sequence[Aligned]) -> dict[str, Any]:

@@ -67,8 +67,8 @@ class Evaluation:
         for sentence, outcomes in zip(self.gold, self._outcomes):
             for outcome in outcomes:
                 if outcome.output != outcome.reference:
-                    counts[outcome] += 1
-                    examples.setdefault(outcome, sentence.source)
+                    counts[error := outcome.trimmed()] += 1
+                    examples.setdefault(error, sentence.source)
         return [
             error._asdict() | {"kind": str(error.kind), "count": count, "sentence": examples[error]}
             for error, count in counts.most_common(most)

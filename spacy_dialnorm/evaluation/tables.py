@@ -34,11 +34,17 @@ class Table(NamedTuple):
         widths = [max(map(len, column)) for column in zip(*self.rows)]
         return [
             "  ".join(
-                cell.ljust(width) if index < self.labels else cell.rjust(width)
+                _in_order(cell.ljust(width)) if index < self.labels else cell.rjust(width)
                 for index, (cell, width) in enumerate(zip(row, widths))
             )
             for row in self.rows
         ]
+
+
+def _in_order(cell: str) -> str:
+    """Without a mark between them, a terminal would show right-to-left cells in reverse order."""
+    is_right_to_left = any(unicodedata.bidirectional(each) in ("R", "AL") for each in cell)
+    return cell + "\N{LEFT-TO-RIGHT MARK}" * is_right_to_left
 
 
 def percent(share: float | None) -> str:
@@ -73,6 +79,24 @@ def comparison_table(scores: Scores) -> Table:
     other = scores["against"]
     rows = [(scores["system"], scores), (other["system"], other)]
     return score_table(rows, scores["p_values"])
+
+
+def speech_table(scores: Scores) -> Table:
+    return score_table([("As written", scores["before"]), ("Normalized", scores["after"])])
+
+
+def speech_comparison_table(scores: Scores) -> Table:
+    rows = [(each["system"], each["after"]) for each in (scores, scores["against"])]
+    return score_table(rows, scores["p_values"])
+
+
+def analysis_tables(scores: Scores) -> list[Table]:
+    found = [
+        kind_table(scores["error_kinds"]),
+        error_table(scores["commonest_errors"]),
+        edit_table(scores["character_edits"]),
+    ]
+    return [table for table in found if len(table.rows) > 1]
 
 
 def kind_table(kinds: Mapping[str, int]) -> Table:

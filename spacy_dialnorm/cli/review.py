@@ -1,0 +1,69 @@
+"""The `review` command."""
+
+import shlex
+import sys
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+from tqdm import tqdm
+from typer import Option
+
+from ..corpus.files import STDIN
+from ..corpus.review import HEADER, SUFFIXES
+from ..errors import FileError
+from ..evaluation.doubts import Doubts
+from ..streams.batches import batches
+from ..streams.sources import Record, read_texts
+from ..streams.tables import write_table
+from . import options
+from .annotate import File
+from .running import Runner, load_normalizer
+
+_ALTERNATIVES = 4
+
+
+def review(
+    file: File = STDIN,
+    lang: options.Lang = None,
+    model: options.Model = None,
+    output: Annotated[
+        Path, Option("--output", "-o", help="A new .xlsx, .csv or .tsv file.")
+    ] = Path("review.xlsx"),
+    rows: Annotated[int, Option(min=1, help="The most words to list.")] = 200,
+    column: options.Column = None,
+    encoding: options.Encoding = "utf-8",
+    dialect: options.Dialect = None,
+    dialect_column: options.DialectColumn = None,
+) -> None:
+    """List the least certain words in a table, to correct and give to `train`."""
+    if output.suffix.lower() not in SUFFIXES:
+        raise FileError(output, None, f"give a name that ends in one of {', '.join(SUFFIXES)}.")
+    if output.exists():
+        raise FileError(output, None, "this exists, and may hold corrections. Give a new --output.")
+    nlp = load_normalizer(lang, model, alternatives=_ALTERNATIVES)
+    run, doubts = Runner(nlp, dialect), Doubts(rows)
+    records = read_texts(file, column, encoding, dialect_column)
+    with tqdm(records, unit=" lines", leave=False, disable=None) as progress:
+        for batch in batches(progress, lambda record: len(record.text)):
+            run(batch, partial(doubts.add, places=[_place(each, file) for each in batch]))
+    found = doubts.least_certain()
+    if not found:
+        raise FileError(
+            file,
+            None,
+            "the model changes and doubts no word, so there is nothing to review. "
+            "If the text is in a dialect, name that with --dialect.",
+        )
+    write_table(output, HEADER, (doubt.cells() for doubt in found))
+    retrain = ["train", str(output), "--base-model", str(lang or model), "--lang", str(nlp.lang)]
+    print(
+        f"Wrote {len(found):,} words to {output}, the least certain first. Where a norm is wrong, "
+        f"fill in 'correction'. Then run:\n  dialnorm {shlex.join(retrain)} --output corrected",
+        file=sys.stderr,
+    )
+
+
+def _place(record: Record, root: Path) -> str:
+    name = "" if record.path == root else f"{record.path.relative_to(root).as_posix()}, "
+    return f"{name}line {record.line}"

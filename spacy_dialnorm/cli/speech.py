@@ -1,0 +1,60 @@
+"""What `evaluate --normalize-both` reads and scores."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+
+from ..corpus.entries import Columns, is_header, tidy
+from ..corpus.readers import read_corpus
+from ..errors import FileError
+from ..evaluation.measures import error_rates
+from ..evaluation.significance import paired_test
+from ..evaluation.speech import SpeechScorer
+from ..evaluation.utterances import pair_utterances
+from ..streams.formats import input_format
+from ..streams.sources import read_texts
+
+_PAIRS_ONLY = {".conllu", ".m2", ".norm", ".spacy", ".vrt"}
+
+# An utterance, and its dialect if the file has one.
+Reference = tuple[str, str | None]
+
+
+def read_references(
+    path: Path, target: Path | None, columns: Columns, column: str | None, encoding: str
+) -> list[Reference]:
+    """The lines of a text, a column of a table, or the normalized side of a corpus."""
+    if not (target or columns.target or path.suffix.lower() in _PAIRS_ONLY):
+        records = list(read_texts(path, column, encoding, columns.dialect))
+        if not any(record.text.strip() for record in records):
+            raise FileError(path, None, "the reference is empty. Give a line for each utterance.")
+        if column or not is_header(list(records[0].fields), columns):
+            return [(record.text, record.dialect) for record in records]
+    return [(each.target, each.dialect) for each in read_corpus(path, target, columns, encoding)]
+
+
+def score_speech(
+    nlp: Language,
+    references: Sequence[Reference],
+    systems: Sequence[Path],
+    dialect: str | None,
+    column: str | None,
+    encoding: str,
+) -> dict[str, Any]:
+    """The first system's error rates, and its comparison with any second."""
+
+    def read(path: Path) -> list[tuple[str, str]]:
+        records = read_texts(path, None if input_format(path) == "text" else column, encoding)
+        return pair_utterances([text for text, _ in references], [r.text for r in records], path)
+
+    files = list(map(read, systems))
+    texts = [tidy(reference) for reference, _ in files[0]]
+    scorer = SpeechScorer(nlp, texts, [dialect or own for _, own in references[: len(texts)]])
+    counts = [scorer.count([tidy(hypothesis) for _, hypothesis in pairs]) for pairs in files]
+    scores = {"system": str(systems[0])} | scorer.scores(counts[0])
+    for path, other in zip(systems[1:], counts[1:]):
+        scores["against"] = {"system": str(path)} | scorer.scores(other)
+        scores["p_values"] = paired_test(counts[0]["after"], other["after"], error_rates)
+    return scores

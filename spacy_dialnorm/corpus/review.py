@@ -1,0 +1,126 @@
+"""The review file: a table of doubtful words, which is read back as corrections."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import regex
+
+from ..alignment.texts import SET_ASIDE, align
+from ..errors import FileError
+from .aligned import Aligned
+from .entries import plain_name, tidy
+from .rows import (
+    Delimited,
+    Row,
+    Workbook,
+    cell_text,
+    first_filled,
+    too_many_cells,
+    unguard_formula,
+)
+
+# The gold score of a word that a person has corrected.
+CORRECTED = -1.0
+HEADER = ["word", "norm", "correction", "score", "alternatives", "sentence", "dialect", "place"]
+SUFFIXES = ".csv", ".tsv", ".xlsx"
+_NEEDED = {"word", "norm", "correction", "sentence"}
+_OPEN, _CLOSE = "⟦", "⟧"
+_NOTHING = "∅"
+_FIRST_ALTERNATIVE = regex.compile(r"(.+?) \(\d+%\)")
+
+
+class Doubt(NamedTuple):
+    word: str
+    norm: str
+    score: float
+    # The model's own norm comes first, by which a reader knows if that column was typed over.
+    alternatives: list[tuple[str, float]]
+    # The text on either side.
+    before: str
+    after: str
+    dialect: str | None
+    place: str
+
+    def cells(self) -> list[str | float]:
+        listed = " | ".join(f"{norm or _NOTHING} ({p:.0%})" for norm, p in self.alternatives)
+        sentence = tidy(f"{self.before}{_OPEN}{self.word}{_CLOSE}{self.after}")
+        norm, score = self.norm or _NOTHING, round(self.score, 2)
+        return [self.word, norm, "", score, listed, sentence, self.dialect or "", self.place]
+
+
+def is_correction(sentence: Aligned) -> bool:
+    return CORRECTED in sentence.scores
+
+
+def _is_header(cells: Sequence[str]) -> bool:
+    return {*map(plain_name, cells)} >= _NEEDED
+
+
+def read_review(path: Path, encoding: str | None = None) -> list[Aligned] | None:
+    """A sentence for each corrected row, or None if this is no review file.
+
+    Only the corrected word is gold. Rows that nobody touched may not have been looked at.
+    """
+    if path.suffix.lower() not in SUFFIXES:
+        return None
+    reviews = [
+        (header, rows)
+        for rows in map(iter, _tables(path, encoding))
+        if (header := next((row for row in first_filled(rows) if _is_header(row.cells)), None))
+    ]
+    if not reviews:
+        return None
+    sentences = [each for header, rows in reviews for each in _read_rows(path, header, rows)]
+    if not sentences:
+        problem = "no row is corrected. Write the right spellings in the column 'correction'."
+        raise FileError(path, None, problem)
+    return sentences
+
+
+def _tables(path: Path, encoding: str | None) -> Iterable[Iterable[Row]]:
+    if path.suffix.lower() == ".xlsx":
+        book = Workbook(path)
+        return map(book.rows, book.sheets)
+    rows = Delimited(path, encoding, _is_header)
+    return [(Row(row.line, [*map(unguard_formula, row.cells)]) for row in rows)]
+
+
+def _read_rows(path: Path, header: Row, rows: Iterable[Row]) -> Iterator[Aligned]:
+    names = [plain_name(name) for name in header.cells]
+    for line, values, _ in rows:
+        texts = [tidy(cell_text(value)) for value in values]
+        if any(texts[len(names) :]):
+            raise too_many_cells(path, line)
+        cells = dict.fromkeys(HEADER, "") | dict(zip(names, texts))
+        if not _is_header(texts) and (correction := _correction(cells)):
+            yield _sentence(path, line, cells, correction.replace(_NOTHING, ""))
+
+
+def _correction(cells: Mapping[str, str]) -> str:
+    proposed = _FIRST_ALTERNATIVE.match(cells["alternatives"])
+    is_typed_over = proposed and proposed[1] != cells["norm"]
+    return cells["correction"] or (cells["norm"] if is_typed_over else "")
+
+
+def _sentence(path: Path, line: int, cells: Mapping[str, str], correction: str) -> Aligned:
+    word, marked = cells["word"], cells["sentence"]
+    text = marked.replace(_OPEN, "").replace(_CLOSE, "")
+    # The word may have been widened to take in a neighbour, or be in a row of the user's own.
+    places = list(regex.finditer(rf"(?<!\w){regex.escape(word)}(?!\w)", text)) if word else []
+    if not places:
+        problem = f"the word '{word}' is not in the row's sentence. Change only 'correction'."
+        raise FileError(path, line, problem)
+    mark = marked.find(_OPEN)
+    place = next((match for match in places if match.end() > mark), places[0])
+    # With a space on each side, no tokenizer puts the word in one token with unchecked text.
+    before, after = text[: place.start()].strip(), text[place.end() :].strip()
+    before, gap = before + " " * bool(before), " " * bool(after)
+    starts, pieces, _ = align(word + gap, correction + gap * bool(correction))
+    parts = [
+        *([(0, before, SET_ASIDE)] if before else []),
+        *((len(before) + start, piece, CORRECTED) for start, piece in zip(starts, pieces)),
+        *([(len(before + word + gap), after, SET_ASIDE)] if after else []),
+    ]
+    starts, pieces, scores = map(list, zip(*parts))
+    return Aligned(before + word + gap + after, starts, pieces, scores, cells["dialect"] or None)
