@@ -8,11 +8,14 @@ import spacy
 from spacy.language import Language
 
 from .components.base import DialectPipe
+from .components.controls import Controls
+from .components.normalizer import DialectNormalizer
 from .components.storage import bundled_languages, no_model_error
 from .errors import DialnormError
 
 Pipe = TypeVar("Pipe", bound=DialectPipe)
 NORMALIZER = "dialect_normalizer"
+_WORD_SETTINGS = {"keep": list, "keep_patterns": list, "replacements": dict}
 
 
 def load_pipeline(
@@ -24,19 +27,33 @@ def load_pipeline(
     """settings: for the normalizer. Lists and dicts add to those of a saved pipeline."""
     if (lang is None) == (model is None):
         raise DialnormError("Give either --lang for a bundled model, or --model for your own.")
+    plain = dict(settings or {})
+    # In a config, a user's `$`, `@` and `.` would be syntax.
+    words = {name: plain.pop(name) for name in _WORD_SETTINGS if name in plain}
     if model is None:
         if lang not in bundled_languages():
             raise no_model_error(str(lang))
         nlp = spacy.blank(str(lang))
-        nlp.add_pipe(factory, config=dict(settings or {}))
-        return nlp
-    config = spacy.util.load_config(_config_path(model))
-    overrides = {
-        name: {key: _added(block.get(key), value) for key, value in settings.items()}
-        for name, block in config["components"].items()
-        if settings and block.get("factory") == NORMALIZER
-    }
-    return spacy.load(model, config={"components": overrides} if overrides else {})
+        nlp.add_pipe(factory, config=plain)
+    else:
+        components = spacy.util.load_config(_config_path(model))["components"]
+        names = [name for name, block in components.items() if block.get("factory") == NORMALIZER]
+        overrides = {f"components.{name}.{key}": plain[key] for name in names for key in plain}
+        nlp = spacy.load(model, config=overrides)
+    for pipe in find_pipes(nlp, DialectNormalizer) if words else ():
+        _add_controls(pipe, nlp.get_pipe_config(pipe.name), words)
+    return nlp
+
+
+def _add_controls(
+    pipe: DialectNormalizer, saved: Mapping[str, Any], given: Mapping[str, Any]
+) -> None:
+    for name, kind in _WORD_SETTINGS.items():
+        if not isinstance(given.get(name, kind()), kind):
+            raise DialnormError(f"Give `{name}` as a {kind.__name__}.")
+    keep, patterns = ([*saved[name], *given.get(name, ())] for name in ("keep", "keep_patterns"))
+    replacements = {**saved["replacements"], **given.get("replacements", {})}
+    pipe._controls = Controls(keep, patterns, replacements)
 
 
 def _config_path(model: str) -> Path:
@@ -47,12 +64,6 @@ def _config_path(model: str) -> Path:
     if not found:
         raise DialnormError(f"{model}: no pipeline here. Give the --output of `dialnorm train`.")
     return found[0]
-
-
-def _added(saved: Any, given: Any) -> Any:
-    if isinstance(saved, list):
-        return [*saved, *given]
-    return {**saved, **given} if isinstance(saved, dict) else given
 
 
 def find_pipes(nlp: Language, kind: type[Pipe]) -> list[Pipe]:

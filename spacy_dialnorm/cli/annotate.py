@@ -62,7 +62,7 @@ def normalize(
     n_process: Processes = 1,
     dialect: options.Dialect = None,
     dialect_column: Annotated[
-        str | None, options.control("A column that gives each row's dialect.")
+        str | None, options.control("COLUMN", "A column that gives each row's dialect.")
     ] = None,
     all_dialect: options.AllDialect = False,
     keep: options.Keep = None,
@@ -71,7 +71,8 @@ def normalize(
     replacements: options.Replacements = None,
     min_score: options.MinScore = None,
     alternatives: Annotated[
-        int | None, options.control("Write JSON Lines with so many norms for each word.", min=1)
+        int | None,
+        options.control("N", "Write JSON Lines with up to N norms for each word.", min=1),
     ] = None,
 ) -> None:
     """Write each line, or a table's column, in its conventional spelling."""

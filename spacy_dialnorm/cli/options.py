@@ -14,7 +14,9 @@ from ..errors import DialnormError
 from ..pipelines import find_pipes as find_pipes
 from ..pipelines import load_pipeline as load_pipeline
 
-Lang = Annotated[str | None, Option("--lang", "-l", help="Language of a bundled model.")]
+Lang = Annotated[
+    str | None, Option("--lang", "-l", help="Language of a bundled model: ar, de, nb or sv.")
+]
 Model = Annotated[str | None, Option("--model", "-m", help="Folder or package of a pipeline.")]
 Target = Annotated[
     Path | None, Option(help="The normalized text, if the corpus is two parallel files.")
@@ -28,22 +30,27 @@ Column = Annotated[
 Encoding = Annotated[str, Option(help="Of the input, such as utf-16, cp1252 or cp1256.")]
 
 
-def control(help: str, *names: str, **limits: Any) -> Any:
-    return Option(*names, help=help, rich_help_panel="Control", show_default=False, **limits)
+def control(metavar: str | None, help: str, *names: str, **limits: Any) -> Any:
+    return Option(
+        *names, metavar=metavar, help=help, rich_help_panel="Control", show_default=False, **limits
+    )
 
 
-Dialect = Annotated[str | None, control("The text's dialect, if you know it.")]
-Keep = Annotated[list[str] | None, control("A word to leave as it is. Repeatable.")]
-KeepFile = Annotated[Path | None, control("A file of such words.")]
+Dialect = Annotated[str | None, control("LABEL", "The text's dialect, if you know it.")]
+Keep = Annotated[list[str] | None, control("WORD", "A word to leave as it is. Repeatable.")]
+KeepFile = Annotated[Path | None, control("FILE", "A file of such words.")]
 KeepPattern = Annotated[
-    list[str] | None, control("A regular expression for text to leave as it is. Repeatable.")
+    list[str] | None,
+    control("REGEX", "A regular expression for text to leave as it is. Repeatable."),
 ]
-Replacements = Annotated[Path | None, control("A table of words and what they must become.")]
+Replacements = Annotated[
+    Path | None, control("FILE", "A table of words and what they must become.")
+]
 MinScore = Annotated[
-    float | None, control("Leave a word as it is below this confidence.", min=0.0, max=1.0)
+    float | None, control("SCORE", "Leave a word as it is below this confidence.", min=0.0, max=1.0)
 ]
 AllDialect = Annotated[
-    bool, control("Normalize even sentences that look standard or foreign.", "--all-dialect")
+    bool, control(None, "Normalize even sentences that look standard or foreign.", "--all-dialect")
 ]
 
 

@@ -9,6 +9,7 @@ import warnings
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime, time
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -179,11 +180,14 @@ class Workbook:
         sheet.reset_dimensions()
         with self._reading():
             for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-                yield Row(number, [_unescape(v) if isinstance(v, str) else v for v in values])
+                yield Row(number, [*map(_plain_value, values)])
 
 
-def _unescape(text: str) -> str:
-    return _XLSX_ESCAPE.sub(lambda match: chr(int(match[1], 16)), text)
+def _plain_value(value: object) -> object:
+    if isinstance(value, str):
+        return _XLSX_ESCAPE.sub(lambda match: chr(int(match[1], 16)), value)
+    # A workbook stores a date as its midnight.
+    return value.date() if isinstance(value, datetime) and value.time() == time() else value
 
 
 def first_filled(rows: Iterable[Row]) -> Iterator[Row]:

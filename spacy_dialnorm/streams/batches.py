@@ -44,7 +44,8 @@ def arriving_batches(items: Iterable[Item], size_of: Callable[[Item], int]) -> I
                     waiting.append(item)
                     size += size_of(item) + OVERHEAD
                     changed.notify()
-                    changed.wait_for(lambda: size < limit)
+                    while size >= limit:
+                        changed.wait()
         except Exception as error:
             failure = error
         with changed:

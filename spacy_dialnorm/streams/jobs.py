@@ -113,8 +113,9 @@ def _identity(path: Path | None) -> tuple[int, int] | None:
 
 
 def _check_inputs_are_safe(jobs: Sequence[Job]) -> None:
-    inputs = {_identity(job.input) for job in jobs} - {None}
+    files = visible_files(jobs[0].input) if jobs[0].input.is_dir() else [job.input for job in jobs]
+    inputs = {*map(_identity, files)} - {None}
     for job in jobs:
         if _identity(job.output) in inputs:
-            problem = "this is the input. Write the results to another file, with --output."
+            problem = "the results would go into the input. Give --output another place."
             raise FileError(job.output or job.input, None, problem)

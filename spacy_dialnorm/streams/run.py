@@ -29,7 +29,7 @@ _DOC_FORMATS = {
 
 
 def run_file(job: Job, reading: Reading, workers: Workers, results: ResultsFor) -> None:
-    source = open_source(job.input, reading, job.output)
+    source = open_source(job.input, reading)
     # A bar would break up results that go to the same terminal.
     shown = sys.stderr.isatty() and bool(job.output or not sys.stdout.isatty())
     total = _count_lines(source) if shown else None

@@ -197,9 +197,9 @@ class FolderSource(Source):
 
     columns = ("file", "line", "text")
 
-    def __init__(self, path: Path, reading: Reading, without: Path | None = None) -> None:
+    def __init__(self, path: Path, reading: Reading) -> None:
         super().__init__(path, reading)
-        self.files = folder_files(path, reading, without)
+        self.files = folder_files(path, reading)
 
     def __iter__(self) -> Iterator[Record]:
         for file in self.files:
@@ -222,7 +222,7 @@ def skip_table(error: MissingColumn, reading: Reading) -> None:
 def folder_files(folder: Path, reading: Reading, without: Path | None = None) -> list[Path]:
     """The files to read. The others are reported.
 
-    without: a file or subfolder that holds output.
+    without: a subfolder that holds output.
     """
     files = visible_files(folder)
     if without and without.resolve().is_relative_to(folder.resolve()):
@@ -245,10 +245,10 @@ def open_file(path: Path, reading: Reading) -> Source:
     return {"text": Source, "xlsx": WorkbookSource, "jsonl": JsonSource}[format](path, reading)
 
 
-def open_source(path: Path, reading: Reading, without: Path | None = None) -> Source:
+def open_source(path: Path, reading: Reading) -> Source:
     """A file, a folder or standard input."""
     if path != STDIN and path.is_dir():
-        return FolderSource(path, reading, without)
+        return FolderSource(path, reading)
     source = open_file(path, reading)
     if source.format == "text" and (reading.column or reading.dialect_column):
         problem = "plain text has no columns. If this is a table, give its --input-format."

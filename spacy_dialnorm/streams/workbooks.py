@@ -18,6 +18,7 @@ from openpyxl.utils import column_index_from_string, get_column_letter
 
 from ..corpus.rows import Workbook
 from ..errors import DialnormError
+from .layout import Layout
 
 _LONGEST_CELL = 32_767
 _MOST_ROWS = 1_048_576
@@ -30,6 +31,7 @@ _CELL = re.compile(r"<(\w+:|)c\b([^>]*?)(?:/>|>.*?</\1c>)", re.DOTALL)
 _REFERENCE = re.compile(r"""\br=["']([A-Z]*)(\d+)""")
 _STYLE = re.compile(r"""\ss=["']\d+["']""")
 _SPANS = re.compile(r"""\sspans=["'][^"']*["']""")
+_MERGED = re.compile(r"""<(?:\w+:)?mergeCell ref=["']\w+:([A-Z]+)(\d+)""")
 _RANGE = re.compile(
     r"""(<(?:\w+:)?(dimension|autoFilter) ref=["'])([A-Z]+\d+)(?::([A-Z]+)(\d+))?"""
 )
@@ -74,21 +76,11 @@ def write_workbook(stream: BinaryIO, rows: Iterable[Sequence[Any]]) -> None:
 class SheetExtension:
     """Adds cells to the rows of one sheet, in the style of the text's column."""
 
-    def __init__(self, book: Workbook, sheet: Any, text_place: int, added: int) -> None:
+    def __init__(self, book: Workbook, sheet: Any, layout: Layout, added: int) -> None:
         self.part: str = sheet._worksheet_path
-        self._text_column = text_place + 1
-        # Even a formula with no result takes up its column.
+        self._text_column = layout.text + 1
         with ZipFile(io.BytesIO(book.content)) as archive, archive.open(self.part) as xml:
-            self._width = max(
-                (
-                    column
-                    for chunk in _whole_rows(xml)
-                    for row in _ROW.finditer(chunk)
-                    for column, cell in _cells(row[3] or "")
-                    if cell[0].count("<") > 2
-                ),
-                default=0,
-            )
+            self._width = max(_used_columns(xml, layout.header.line), default=0)
         self._columns = range(self._width + 1, self._width + 1 + added)
 
     def copy(self, xml: IO[bytes], copy: IO[bytes], additions: Iterator[Addition]) -> None:
@@ -135,6 +127,16 @@ class SheetExtension:
         if last >= self._columns[-1] or (kind == "autoFilter" and last < self._width):
             return match[0]
         return f"{start}{first}:{get_column_letter(self._columns[-1])}{row or 1}"
+
+
+def _used_columns(xml: IO[bytes], header: int) -> Iterator[int]:
+    """Those of cells with any content, and of merged cells, which would hide ours."""
+    for chunk in _whole_rows(xml):
+        for row in _ROW.finditer(chunk):
+            yield from (column for column, cell in _cells(row[3] or "") if cell[0].count("<") > 2)
+        for column, last_row in _MERGED.findall(chunk):
+            if int(last_row) >= header:
+                yield column_index_from_string(column)
 
 
 def _whole_rows(xml: IO[bytes]) -> Iterator[str]:
