@@ -10,6 +10,7 @@ from ..corpus.aligned import Aligned, count_words
 from ..corpus.docs import write_docs
 from ..corpus.entries import Columns
 from ..corpus.readers import read_corpus
+from ..corpus.review import is_correction
 from ..errors import FileError
 from .options import DialectColumn, Encoding, SourceColumn, Target, TargetColumn, blank
 
@@ -38,10 +39,15 @@ def read_and_report(
     path: Path, target: Path | None, columns: Columns, encoding: str | None = None
 ) -> list[Aligned]:
     sentences = read_corpus(path, target, columns, encoding)
-    words, set_aside = count_words(sentences)
-    print(
-        f"{path}: {len(sentences):,} sentences, {words:,} words, "
-        f"{set_aside:,} ({set_aside / max(words, 1):.1%}) set aside as paraphrase",
-        file=sys.stderr,
-    )
+    whole = [sentence for sentence in sentences if not is_correction(sentence)]
+    counts = []
+    if whole:
+        words, set_aside = count_words(whole)
+        counts.append(
+            f"{len(whole):,} sentences, {words:,} words, "
+            f"{set_aside:,} ({set_aside / max(words, 1):.1%}) set aside as paraphrase"
+        )
+    if corrections := len(sentences) - len(whole):
+        counts.append(f"{corrections:,} correction{'s' * (corrections > 1)}")
+    print(f"{path}: {'; '.join(counts)}", file=sys.stderr)
     return sentences

@@ -15,6 +15,7 @@ from .entries import USUAL_COLUMNS, Columns, Entry
 from .files import visible_files
 from .m2 import read_m2
 from .parallel import read_parallel
+from .review import read_review
 from .tables import read_delimited, read_json_lines, read_workbook
 from .vertical import read_conllu, read_norm, read_vrt
 
@@ -48,6 +49,8 @@ def read_corpus(
         for file in _files(path):
             if file.suffix.lower() == _DOC_BIN:
                 sentences += [from_doc(doc) for doc in read_docs(file, Vocab()) if len(doc)]
+            elif corrections := read_review(file, encoding):
+                sentences += corrections
             else:
                 entries += _READERS[file.suffix.lower()](file, columns, encoding)
     sentences += align_entries(entries)
