@@ -9,11 +9,19 @@ vars:
   split: dev
   # A folder with the same files as assets/, to copy from on a machine with no network.
   local_data: ""
+  # The papers' workflows: small runs on two cores, and paper needs a GPU.
+  size: small
+  gpu: -1
+  # Your own corpus for paper-swedish, in any format. Empty means SweDia.
+  corpus: ""
 
 directories: [assets, configs, corpus, metrics, packages, scripts, training]
 
 workflows:
   all: [fetch, convert, train, evaluate, package]
+  tagging: [fetch-tagging, train-taggers, evaluate-tagging]
+  paper-arabic: [fetch-arabic, compare-arabic]
+  paper-swedish: [fetch-swedish, compare-swedish]
 
 commands:
   - name: fetch
@@ -77,6 +85,55 @@ commands:
       - spacy_dialnorm/models/${vars.lang}/engine.bin
       - packages/${vars.lang}_dialnorm-0.1.0
 
+  - name: fetch-tagging
+    help: Download or copy the tagged corpora.
+    script:
+      - python -m scripts.fetch tagging dev --local=${vars.local_data}
+    outputs:
+      - assets/verified/tagging.md5
+    no_skip: true
+
+  - name: train-taggers
+    help: Train small taggers on standard Arabic, Norwegian and Swedish.
+    script:
+      - python -m scripts.tagging.train
+    deps:
+      - assets/verified/tagging.md5
+      - configs/tagger.cfg
+      - scripts/tagging/corpora.py
+    outputs:
+      - training/taggers
+
+  - name: evaluate-tagging
+    help: Measure tagging accuracy and overhead, and write them into docs/tagging.md.
+    script:
+      - python -m scripts.tagging.evaluate
+    no_skip: true
+
+  - name: fetch-arabic
+    help: Download or copy the Arabic corpora.
+    script:
+      - python -m scripts.fetch ar ${vars.split} --local=${vars.local_data}
+    no_skip: true
+
+  - name: compare-arabic
+    help: Train and score the systems of Alhafni et al. 2024.
+    script:
+      - python -m scripts.papers.arabic --size ${vars.size} --split ${vars.split} --gpu-id ${vars.gpu}
+    no_skip: true
+
+  - name: fetch-swedish
+    help: Download or copy the Swedish corpora.
+    script:
+      - python -m scripts.fetch sv dev --local=${vars.local_data}
+    no_skip: true
+
+  - name: compare-swedish
+    help: Train and score the chunk sizes of Hämäläinen et al. 2020.
+    script:
+      - python -m scripts.papers.swedish --size ${vars.size} --gpu-id ${vars.gpu} "--corpus=${vars.corpus}"
+    no_skip: true
+
 # Corpora of many files are listed in assets/*.md5. The extra assets are test sets. They are
 # pinned by their commits alone.
 assets:
@@ -137,6 +194,9 @@ assets:
   - dest: assets/ud-ar_padt/ar-ud-test.conllu
     url: https://raw.githubusercontent.com/UniversalDependencies/UD_Arabic-PADT/c4a942c1c4c30fe1817771c64aecca134015efef/ar-ud-test.conllu
     checksum: bf31bebfc6c5583fa048b0f7183d2745
+  - dest: assets/ud-ajp_madar/ajp_madar-ud-test.conllu
+    url: https://raw.githubusercontent.com/UniversalDependencies/UD_South_Levantine_Arabic-MADAR/ce9037fbf72ff54006ff1186a0e07ccd93a2a94b/ajp_madar-ud-test.conllu
+    checksum: 3936ab680d2226c7c79294d56d63c377
   - dest: assets/ud-de_gsd/de_gsd-ud-dev.conllu
     url: https://raw.githubusercontent.com/UniversalDependencies/UD_German-GSD/297fcf350481058d0737a27f0f8fd03b2eadd67a/de_gsd-ud-dev.conllu
     checksum: 64f2a898f9a12c95cfbeb84f27d5fea3

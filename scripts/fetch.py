@@ -1,4 +1,4 @@
-"""Fetches one language's assets, and fails on a wrong checksum, which spaCy's command does not."""
+"""Fetches a group of assets, and fails on a wrong checksum, which spaCy's command does not."""
 
 import argparse
 import hashlib
@@ -21,6 +21,12 @@ FOLDERS = {
     "de": ["archimob", "ud-de_gsd", "noah"],
     "nb": ["ndc-aligned", "ud-no_bokmaal"],
     "sv": ["swedia-finland", "cans-swedish", "ndc-swedish", "ud-sv_talbanken"],
+    "tagging": [
+        *("noah", "ud-de_gsd"),
+        *("ndc-aligned", "ndc-treebank", "ud-no_bokmaal"),
+        *("qcri-pos", "ud-ajp_madar", "ud-ar_padt"),
+        *("swedia-finland", "ud-sv_talbanken"),
+    ],
 }
 
 
@@ -79,19 +85,19 @@ def fetch_norwegian_test_places(archive: Asset, local: Path | None) -> list[Path
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("lang", choices=FOLDERS)
+    parser.add_argument("group", choices=FOLDERS)
     parser.add_argument("split", choices=["dev", "test"])
     parser.add_argument("--local", default="")
     args = parser.parse_args()
     local = Path(args.local) if args.local else None
     paths = []
-    for asset in (each for folder in FOLDERS[args.lang] for each in declared(folder, args.split)):
+    for asset in (each for folder in FOLDERS[args.group] for each in declared(folder, args.split)):
         if asset.path.suffix == ".zip":
             paths += fetch_norwegian_test_places(asset, local)
         else:
             fetch(asset, local)
             paths.append(asset.path)
-    stamp = ASSETS / f"verified/{args.lang}.md5"
+    stamp = ASSETS / f"verified/{args.group}.md5"
     write_lines(stamp, (f"{md5(path)}  {path.as_posix()}" for path in paths))
     print(f"{len(paths)} files are in place.")
 

@@ -1,0 +1,1 @@
+"""Measures how much normalization helps taggers of the standard languages."""

@@ -1,0 +1,49 @@
+"""Lists the usual written forms of a language's words, for `spacy_dialnorm/tagging/data`."""
+
+import gzip
+import math
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+
+from spacy.util import load_language_data, registry
+
+from spacy_dialnorm.corpus.files import replacing
+from spacy_dialnorm.tagging.conventions import DATA, form_key
+
+from .resources import word_frequencies
+
+MOST_WORDS = {"ar": 30_000, "de": 100_000}
+# The shares of a word's occurrences at which its capital form, and its plain one, are listed.
+# Any word has a capital at the start of a sentence, and careless writers leave capitals out.
+LEAST_CAPITAL, LEAST_PLAIN = 0.35, 0.2
+
+
+def cased_frequencies(lang: str) -> dict[str, float]:
+    tables = registry.lookups.get(lang) if lang in registry.lookups else {}
+    if "lexeme_prob" not in tables:
+        return word_frequencies(lang, 400_000)
+    logs = dict(load_language_data(tables["lexeme_prob"]))
+    return {word: math.exp(log) for word, log in logs.items() if word.isalpha()}
+
+
+def usual_forms(frequencies: Mapping[str, float], count: int) -> Iterator[str]:
+    variants: dict[str, Counter[str]] = defaultdict(Counter)
+    for word, frequency in frequencies.items():
+        if word[1:] == word[1:].lower():
+            variants[form_key(word)][word] = frequency  # type: ignore[assignment]
+    for forms in sorted(variants.values(), key=Counter.total, reverse=True)[:count]:
+        for is_capital, least in ((True, LEAST_CAPITAL), (False, LEAST_PLAIN)):
+            some = {word: share for word, share in forms.items() if word[0].isupper() == is_capital}
+            if sum(some.values()) >= least * forms.total():
+                yield max(some, key=some.__getitem__)
+
+
+def main(lang: str) -> None:
+    forms = sorted(usual_forms(cased_frequencies(lang), MOST_WORDS[lang]))
+    with replacing(DATA / f"{lang}.txt.gz") as draft:
+        draft.write_bytes(gzip.compress("\n".join(forms).encode(), mtime=0))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

@@ -1,0 +1,199 @@
+"""The `dialect_tagger` component."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from threading import Lock
+
+from spacy.language import Language
+from spacy.pipeline import EntityRecognizer, Pipe
+from spacy.tokens import Doc
+from spacy.util import minibatch
+from spacy.vocab import Vocab
+
+from ..attributes.dialects import is_identified, token_dialect
+from ..errors import DialnormError
+from ..labels import LEFT_ALONE
+from ..tagging import pipelines
+from ..tagging.conventions import conventions_of
+from ..tagging.functions import TagFunction, tag_with
+from ..tagging.scorer import score_tagger
+from ..tagging.transfer import Transfer
+from ..tagging.words import Word, make_doc, read_words, split_sentences
+
+_LOADING = Lock()
+_FOLDER = "pipeline"
+
+
+@Language.factory(
+    "dialect_tagger",
+    requires=["token._.norm"],
+    assigns=[
+        "token.pos",
+        "token.tag",
+        "token.morph",
+        "token.lemma",
+        "token.dep",
+        "token.head",
+        "token.is_sent_start",
+        "token.ent_iob",
+        "token.ent_type",
+        "token._.norm_parts",
+        "doc.sents",
+        "doc.ents",
+    ],
+    default_config={
+        "pipeline": None,
+        "exclude": [],
+        "conventions": True,
+        "scorer": {"@scorers": "spacy_dialnorm.tagger_scorer.v1"},
+    },
+)
+def make_tagger(
+    nlp: Language,
+    name: str,
+    pipeline: str | Callable | None,
+    exclude: list[str],
+    conventions: bool,
+    scorer: Callable | None,
+) -> "DialectTagger":
+    if not pipeline:
+        raise DialnormError(
+            "dialect_tagger needs a pipeline to run. Give its name or its folder, as in "
+            '`nlp.add_pipe("dialect_tagger", config={"pipeline": "de_core_news_sm"})`.'
+        )
+    return DialectTagger(
+        nlp.vocab,
+        pipeline,
+        name,
+        exclude=exclude,
+        conventions=conventions,
+        recognizers=[pipe for _, pipe in nlp.components if isinstance(pipe, EntityRecognizer)],
+        scorer=scorer,
+    )
+
+
+class DialectTagger(Pipe):
+    """Runs a tagger on the normalized words, and copies its annotations to the tokens.
+
+    pipeline: a pipeline, its name or its folder, or a function from words to tags. A name or a
+        folder is opened at first use, so that a saved copy never needs it.
+    exclude: components of the named pipeline to leave out.
+    conventions: write dialect sentences as the standard language does, with its capitals.
+    recognizers: components that read the raw text. Their entities give way to the tagger's.
+    """
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        pipeline: str | Path | Language | TagFunction,
+        name: str = "dialect_tagger",
+        *,
+        exclude: Iterable[str] = (),
+        conventions: bool = True,
+        recognizers: Iterable[EntityRecognizer] = (),
+        scorer: Callable | None = score_tagger,
+    ) -> None:
+        self.vocab, self.name, self.scorer = vocab, name, scorer
+        self._source, self._exclude = pipeline, list(exclude)
+        self._uses_conventions, self._recognizers = conventions, list(recognizers)
+        self._tagger: Language | TagFunction | None = None
+        self._norms: dict[str, str] = {}
+        if callable(pipeline):
+            self._use(pipeline)
+
+    @property
+    def tagger(self) -> Language | TagFunction:
+        """The pipeline or the function that does the tagging."""
+        with _LOADING:
+            if self._tagger is None:
+                assert not callable(self._source)
+                return self._use(pipelines.open_pipeline(self._source, self._exclude))
+        return self._tagger
+
+    def _use(self, tagger: Language | TagFunction) -> Language | TagFunction:
+        self._norms = pipelines.tokenizer_norms(tagger) if isinstance(tagger, Language) else {}
+        self._tagger = tagger
+        return tagger
+
+    def __call__(self, doc: Doc) -> Doc:
+        self.set_annotations([doc], self.predict([doc]))
+        return doc
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        for docs in minibatch(stream, size=batch_size):
+            try:
+                self.set_annotations(docs, self.predict(docs))
+            except Exception as error:
+                self.get_error_handler()(self.name, self, docs, error)
+            else:
+                yield from docs
+
+    def prepare(self, doc: Doc) -> tuple[list[Word], Doc]:
+        """The words that the tagger is to see, and a doc of them."""
+        tagger, words = self.tagger, self._words(doc)
+        new = make_doc(words, doc, tagger.vocab if isinstance(tagger, Language) else self.vocab)
+        for index, word in enumerate(words):
+            if word.text in self._norms:
+                new[index].norm_ = self._norms[word.text]
+        return words, new
+
+    def predict(self, docs: Iterable[Doc]) -> list[tuple[list[Word], Doc]]:
+        """For each doc, the words that the tagger saw, and the tagged doc of them."""
+        tagger, docs = self.tagger, list(docs)
+        prepared = list(map(self.prepare, docs))
+        if isinstance(tagger, Language):
+            tagged = tagger.pipe([new for words, new in prepared if words])
+            return [(words, next(tagged) if words else new) for words, new in prepared]
+        for doc, (words, new) in zip(docs, prepared):
+            tag_with(tagger, new, split_sentences(words, doc))
+        return prepared
+
+    def _words(self, doc: Doc) -> list[Word]:
+        # With every token deleted, the text itself is all that there is to tag.
+        words = read_words(doc) or [Word(t.text, bool(t.whitespace_), (t.i,)) for t in doc]
+        conventions = self._uses_conventions and conventions_of(self.vocab.lang)
+        if not conventions:
+            return words
+        written = []
+        for part in split_sentences(words, doc):
+            sentence = words[part]
+            written += conventions.apply(sentence) if _is_dialect(doc, sentence) else sentence
+        return written
+
+    def set_annotations(self, docs: Iterable[Doc], found: Iterable[tuple[list[Word], Doc]]) -> None:
+        conventions = self._uses_conventions and conventions_of(self.vocab.lang)
+        replaced = {label for recognizer in self._recognizers for label in recognizer.labels}
+        for doc, (words, tagged) in zip(docs, found):
+            if words:
+                pipelines.check_tokens(tagged, len(words))
+                transfer = Transfer(doc, words, tagged)
+                transfer.copy_tags(conventions.joined_tags if conventions else {})
+                transfer.copy_sentences()
+                transfer.copy_entities(replaced)
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        tagger = self.tagger
+        return pipelines.pack_pipeline(tagger) if isinstance(tagger, Language) else b""
+
+    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "DialectTagger":
+        if bytes_data:
+            pipelines.import_code(self._source)
+            self._use(pipelines.unpack_pipeline(bytes_data))
+        return self
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        tagger = self.tagger
+        Path(path).mkdir(parents=True, exist_ok=True)
+        if isinstance(tagger, Language):
+            tagger.to_disk(Path(path, _FOLDER))
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "DialectTagger":
+        if self._tagger is None or isinstance(self._tagger, Language):
+            pipelines.import_code(self._source)
+            self._use(pipelines.open_pipeline(Path(path, _FOLDER)))
+        return self
+
+
+def _is_dialect(doc: Doc, sentence: Sequence[Word]) -> bool:
+    dialect = token_dialect(doc, doc[sentence[0].tokens[0]].idx)
+    return dialect not in LEFT_ALONE if dialect else not is_identified(doc)
