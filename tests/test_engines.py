@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from spacy_dialnorm.engines.base import Output, Sentence
 from spacy_dialnorm.engines.edit.network import Characters, build_char_tagger, grow
-from spacy_dialnorm.engines.edit.tagger import COPY, Tagger
+from spacy_dialnorm.engines.edit.spellings import COPY
+from spacy_dialnorm.engines.edit.tagger import Tagger
 from spacy_dialnorm.engines.forms import decode, source_forms, target_forms
 from spacy_dialnorm.learning.hashing import HashTable, Strings, hash_strings
 from spacy_dialnorm.learning.lexicon import Lexicon

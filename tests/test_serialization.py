@@ -1,12 +1,16 @@
 import pickle
 import subprocess
 import sys
+import zlib
 
 import pytest
 import spacy
+from spacy.tokens import DocBin
 
-from spacy_dialnorm import DialnormError
+from spacy_dialnorm import DialnormError, make_example
 from spacy_dialnorm.components import storage
+
+from .conftest import ROOT
 
 TEXTS = ["أنا بعطيك رقم تلفونو و عنوانو.", "أنا مش عايز أروح النهارده.", ""]
 
@@ -83,3 +87,47 @@ def test_bundled_models_are_small_and_have_cards(lang, megabytes):
     files = {path.name: path.stat().st_size for path in (storage.BUNDLED / lang).iterdir()}
     assert set(files) == {"engine.bin", "identifier.bin", "README.md"}
     assert sum(files.values()) <= megabytes * 10**6
+
+
+def test_a_format_1_pipeline_gives_its_saved_output_and_trains_on(toy_pairs):
+    folder = ROOT / "tests/data/format_1"
+    nlp = spacy.load(folder, exclude=["vocab", "tokenizer"])
+    saved = list(DocBin().from_disk(folder / "output.spacy").get_docs(nlp.vocab))
+    assert any(doc._.normalized != doc.text for doc in saved)
+    for pipeline in (nlp, nlp.from_bytes(nlp.to_bytes())):
+        for old, new in zip(saved, pipeline.pipe(doc.text for doc in saved), strict=True):
+            assert (new._.dialect, new._.normalized) == (old._.dialect, old._.normalized)
+            scores = [[token._.norm_score for token in doc] for doc in (old, new)]
+            assert scores[1] == pytest.approx(scores[0], abs=1e-3)
+    source, target, dialect = toy_pairs[-1]
+    optimizer = nlp.resume_training()
+    for _ in range(21):
+        nlp.update([make_example(nlp, source, target, dialect)], sgd=optimizer)
+    assert nlp(source)._.normalized == target
+
+
+@pytest.mark.parametrize(
+    "source, message",
+    [
+        ("ar/identifier.bin", "damaged, or is for another component"),
+        ("sv/engine.bin", "identifier beside it is for BEI"),
+        (None, "lacks this file"),
+    ],
+)
+def test_mismatched_and_missing_files_are_refused(unused, tmp_path, source, message):
+    unused.to_disk(tmp_path)
+    path = tmp_path / "dialect_normalizer" / "engine.bin"
+    path.unlink()
+    if source:
+        path.write_bytes((storage.BUNDLED / source).read_bytes())
+    with pytest.raises(DialnormError, match=f"engine.bin: .*{message}"):
+        spacy.load(tmp_path)
+
+
+def test_loading_never_unpickles(unused, tmp_path):
+    unused.to_disk(tmp_path)
+    objects = {b"nd": True, b"type": "|O", b"kind": b"", b"shape": [1], b"data": pickle.dumps([1])}
+    for content in (zlib.compress(pickle.dumps({"format": 1, "data": {}})), storage.pack(objects)):
+        (tmp_path / "dialect_normalizer" / "engine.bin").write_bytes(content)
+        with pytest.raises(DialnormError, match="damaged"):
+            spacy.load(tmp_path)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -24,6 +24,7 @@ from ..text.segments import Segments, segment
 from ..text.spelling import Alphabet, fold
 from .base import DialectPipe, labelled_sentences, read_bundled
 from .controls import Controls, undo_unsure
+from .encoding import Encoding
 from .passage import Passage, to_sentence, words_of
 from .prediction import Prediction
 
@@ -160,7 +161,8 @@ class DialectNormalizer(DialectPipe):
         jobs: list[tuple[Prediction, slice]] = []
         sentences: list[Sentence] = []
         known = Memo(self._engine_label)
-        for prediction in predictions:
+        encoding = self._encode([prediction.passage.doc for prediction in predictions])
+        for number, prediction in enumerate(predictions):
             passage = prediction.passage
             prediction.replaced = self._controls.protect(passage)
             for part, dialect in zip(passage.sentences, prediction.dialects):
@@ -169,12 +171,18 @@ class DialectNormalizer(DialectPipe):
                     continue
                 jobs.append((prediction, part))
                 sentences.append(to_sentence(passage.part(part), label, self._alphabet))
+                if encoding:
+                    encoding.give(sentences[-1], number, passage.segments.starts[part])
         outputs = self.engine.normalize(sentences, self.alternatives) if sentences else []
         for (prediction, part), sentence, output in zip(jobs, sentences, outputs):
             if self.min_score:
                 undo_unsure(sentence, output, self.min_score)
             prediction.add(part, sentence, output, self._alphabet)
         return predictions
+
+    def _encode(self, docs: Sequence[Doc], drop: float | None = None) -> Encoding | None:
+        encoder = self.engine.encoder
+        return Encoding(encoder, docs, drop) if encoder and any(map(len, docs)) else None
 
     def _find_dialects(self, predictions: Sequence[Prediction], identifies: bool) -> None:
         """What the user set comes first, then the `dialect` setting, then what is identified."""
@@ -248,7 +256,9 @@ class DialectNormalizer(DialectPipe):
         self._alphabet = Alphabet()
         self.engine.reset()
         self._start_training(base, labelled, text, word_counts, priors)
-        self._alphabet = self._alphabet.extended(w for s, _, _ in gold for w in words_of(s))
+        self._alphabet = self._alphabet.extended(
+            w for each in gold for w in words_of(each.segments)
+        )
         standard_text = [
             to_sentence(segment(line), None, self._alphabet)
             for line, label in text
@@ -256,21 +266,26 @@ class DialectNormalizer(DialectPipe):
         ]
         self.engine.initialize(self._pairs(gold), Resources(word_counts, standard_text))
 
-    def _pairs(self, gold: Iterable[tuple[Segments, str | None, Output]]) -> list[Pair]:
-        return [
-            (to_sentence(segments, dialect, self._alphabet), output)
-            for segments, dialect, output in gold
-        ]
+    def _pairs(self, gold: Iterable["_Gold"]) -> list[Pair]:
+        return [(to_sentence(g.segments, g.dialect, self._alphabet), g.output) for g in gold]
 
     def _learn(self, examples: Sequence[Example], drop: float) -> float:
         self._check_gold(examples, any(has_norms(eg.reference) for eg in examples), "token._.norm")
         gold, labelled = _read_examples(examples)
-        if not gold:
-            return 0.0
-        self._require_weights()
-        for words, label in labelled:
-            self._identifier.add(words, label)
-        return self.engine.update(self._pairs(gold), drop)
+        pairs, loss = self._pairs(gold), 0.0
+        encoding = self._encode([example.predicted for example in examples], drop)
+        if encoding:
+            for (sentence, _), each in zip(pairs, gold):
+                encoding.give(sentence, each.example, each.segments.starts)
+        if gold:
+            self._require_weights()
+            for words, label in labelled:
+                self._identifier.add(words, label)
+            loss = self.engine.update(pairs, drop)
+        if encoding:
+            # Even with no gold: a shared source learns only when its last listener has answered.
+            encoding.backprop()
+        return loss
 
     def _get_part(self, part: str) -> Any:
         if part != "engine":
@@ -305,17 +320,22 @@ def _next_best(doc: Doc) -> str | None:
     return max(scores, key=scores.__getitem__, default=None)
 
 
-def _read_examples(
-    examples: Iterable[Example],
-) -> tuple[list[tuple[Segments, str | None, Output]], list[tuple[list[str], str]]]:
+class _Gold(NamedTuple):
+    example: int
+    segments: Segments
+    dialect: str | None
+    output: Output
+
+
+def _read_examples(examples: Iterable[Example]) -> tuple[list[_Gold], list[tuple[list[str], str]]]:
     """The sentences to learn norms from, and those to learn dialects from."""
     gold, labelled = [], []
-    for example in examples:
+    for number, example in enumerate(examples):
         passage = Passage(example.reference)
         labelled += labelled_sentences(passage)
         if has_norms(passage.doc):
             gold += [
-                (passage.segments[part], dialect, output)
+                _Gold(number, passage.part(part), dialect, output)
                 for part, dialect, output in zip(
                     passage.sentences, passage.dialects(), passage.gold()
                 )

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
+import numpy as np
 from thinc.api import Model, noop
 
 
@@ -16,6 +17,9 @@ class Sentence:
     kinds: list[int]
     spaces: list[bool]
     dialect: str | None = None
+    # For an engine with an encoder: a row for each word, and after an update, its gradient.
+    vectors: np.ndarray | None = None
+    gradient: np.ndarray | None = None
 
 
 @dataclass(slots=True)
@@ -52,6 +56,8 @@ class Engine(ABC):
     """
 
     kind: ClassVar[str]
+    # A layer of `model` that gives the tokens of docs their vectors. The component runs it.
+    encoder: Model | None = None
 
     def __init__(self) -> None:
         # Holds whatever spaCy's optimizer is to train.

@@ -68,6 +68,10 @@ def target_forms(sentence: Sentence, gold: Output) -> list[str | None]:
     return [form if score else None for form, score in zip(forms, gold.scores)]
 
 
+def norm_of(target: str) -> str:
+    return " ".join(target.replace(JOIN, "").split())
+
+
 def decode(sentence: Sentence, forms: list[str], targets: list[str], scores: list[float]) -> Output:
     """The inverse of `target_forms`."""
     norms, spaces = sentence.words.copy(), sentence.spaces.copy()
@@ -75,8 +79,11 @@ def decode(sentence: Sentence, forms: list[str], targets: list[str], scores: lis
     for index, (form, target) in enumerate(zip(forms, targets)):
         if target == form:
             continue
+        if kinds[index] == WORD and target.isalpha() and form[-1] != JOIN:
+            norms[index] = target
+            continue
         if kinds[index] == WORD:
-            norms[index] = " ".join(target.replace(JOIN, "").split())
+            norms[index] = norm_of(target)
         for gap, joined in ((index - 1, target[:1] == JOIN), (index, target[-1:] == JOIN)):
             if not 0 <= gap < len(forms) - 1:
                 continue

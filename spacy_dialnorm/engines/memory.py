@@ -6,8 +6,9 @@ from sys import intern
 from typing import Any, NamedTuple
 
 from ..labels import UNNAMED
+from ..text.spelling import MAX_WORD_LENGTH
 from .base import Pair
-from .forms import JOIN, OPAQUE, source_forms, target_forms
+from .forms import JOIN, OPAQUE, is_word, source_forms, target_forms
 
 
 class Sample(NamedTuple):
@@ -16,6 +17,14 @@ class Sample(NamedTuple):
     forms: tuple[str, ...]
     targets: tuple[str | None, ...]
     dialect: int
+
+    def word_pairs(self) -> list[tuple[str, str]]:
+        """The words that a tagger can learn from, with their targets."""
+        return [
+            (form, target)
+            for form, target in zip(self.forms, self.targets)
+            if target and len(target) <= MAX_WORD_LENGTH and is_word(form)
+        ]
 
 
 class Memory:
@@ -58,21 +67,27 @@ class Memory:
                 if target is not None:
                     self.counts.pop(form, None)
 
-    def total(self, form: str) -> int:
-        return sum(sum(counts.values()) for counts in self.counts.get(form, {}).values())
+    def without(self, samples: Sequence[Sample]) -> dict[str, dict[str, dict[int, int]]]:
+        """The counts of the samples' forms, as they would be without the samples."""
+        own = Memory()
+        own.add(samples)
+        remaining: dict[str, dict[str, dict[int, int]]] = {}
+        for form in {form for sample in samples for form in sample.forms} & self.counts.keys():
+            for target, counts in self.counts[form].items():
+                taken = own.counts.get(form, {}).get(target, {})
+                if left := {
+                    d: n - taken.get(d, 0) for d, n in counts.items() if n > taken.get(d, 0)
+                }:
+                    remaining.setdefault(form, {})[target] = left
+        return remaining
 
-    def target_words(self, without: Iterable[Sample] = ()) -> Counter[str]:
-        """How often each word stands in the targets, leaving some samples out."""
+    def target_words(self) -> Counter[str]:
+        """How often each word stands in the targets."""
         targets: Counter[str] = Counter()
         for found in self.counts.values():
             for target, counts in found.items():
                 targets[target] += sum(counts.values())
-        targets -= Counter(target for sample in without for target in sample.targets if target)
-        words: Counter[str] = Counter()
-        for target, count in targets.items():
-            for word in target.strip(JOIN).split():
-                words[word] += count
-        return words
+        return words_of_targets(targets)
 
     def most_frequent(self, form: str) -> tuple[str, float]:
         """The commonest target of a form, and its share."""
@@ -90,3 +105,11 @@ class Memory:
         memory = cls()
         memory.dialects, memory.counts = data["dialects"], data["counts"]
         return memory
+
+
+def words_of_targets(targets: Counter[str]) -> Counter[str]:
+    words: Counter[str] = Counter()
+    for target, count in targets.items():
+        for word in target.strip(JOIN).split():
+            words[word] += count
+    return words

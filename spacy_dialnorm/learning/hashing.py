@@ -89,12 +89,19 @@ class HashTable:
         keys = np.union1d(self.keys, other.keys)
         return HashTable(keys, self.get(keys).astype(np.uint32) + other.get(keys))
 
+    def __sub__(self, part: "HashTable") -> "HashTable":
+        """`part` must have been added."""
+        values = self.values.copy()
+        values[self.keys.searchsorted(part.keys)] -= part.values.astype(values.dtype)
+        return HashTable(self.keys, values)
+
     def get(self, keys: np.ndarray) -> np.ndarray:
         if not len(self.keys):
             return np.zeros(keys.shape + self.values.shape[1:], self.values.dtype)
         places = self.keys.searchsorted(keys) if keys.size < _MANY_KEYS else self._search(keys)
         values = self.values.take(places, axis=0, mode="clip")
-        values[self.keys.take(places, mode="clip") != keys] = 0
+        found = self.keys.take(places, mode="clip") == keys
+        values *= found if self.values.ndim == 1 else found[..., None]
         return values
 
     @cached_property

@@ -67,41 +67,14 @@ class Lexicon:
         """The frequency of each word, from 0 (unknown) to about 7."""
         return self._zipf(hash_strings(_keys(words)))
 
-    def _describe(self, strings: Strings) -> np.ndarray:
-        owners, groups = strings.owners(), strings.starts
-        starts, ends = strings.starts[owners] + 1, strings.ends[owners] - 1
-        cuts = np.arange(len(owners)).clip(starts, ends)
-        # Known beginnings and endings reveal compounds, and stems behind clitics.
-        heads, tails = np.zeros((2, len(cuts)), np.float32)
-        long = (cuts - starts >= _SHORTEST_PART) & (cuts < ends)
-        heads[long] = self._zipf(strings.hashes(starts[long], cuts[long]))
-        long = (ends - cuts >= _SHORTEST_PART) & (cuts > starts)
-        tails[long] = self._zipf(strings.hashes(cuts[long], ends[long]))
-        letters = self._letter_log_probabilities(strings, owners)
-        columns = [
-            self._zipf(strings.hashes(strings.starts + 1, strings.ends - 1)),
-            np.add.reduceat(letters, groups) / 10,
-            np.minimum.reduceat(letters, groups) / 3,
-            np.maximum.reduceat(np.minimum(heads, tails) * (cuts - starts > 3), groups),
-            np.maximum.reduceat(np.minimum(heads, tails), groups),
-            np.maximum.reduceat(heads * (ends - cuts <= 2), groups),
-            np.maximum.reduceat(tails * (cuts - starts <= 2), groups),
-            np.minimum.reduceat(np.where(heads > 0, ends - cuts, ends - starts), groups) / 3,
-            np.minimum.reduceat(np.where(tails > 0, cuts - starts, ends - starts), groups) / 3,
-        ]
-        return np.array([*columns, columns[0] > 0], np.float32).T
-
-    def _letter_log_probabilities(self, strings: Strings, owners: np.ndarray) -> np.ndarray:
-        ends = np.arange(1, len(owners) + 1)
-        room = ends - strings.starts[owners]
-        sizes = np.arange(1, _ORDER + 1)[:, None]
-        counts = self._ngrams.get(strings.hashes(np.maximum(ends - sizes, 0), ends))
-        probabilities = np.full(len(ends), 0.02)
-        for size in range(2, _ORDER + 1):
-            history = np.concatenate([[0], counts[size - 2, :-1]])
-            smoothed = (counts[size - 1] + _SMOOTHING * probabilities) / (history + _SMOOTHING)
-            probabilities = np.where(room >= size, smoothed, probabilities)
-        return np.log(probabilities) * (room > 1)
+    def parts(self, words: Sequence[str]) -> np.ndarray:
+        """For a place before each word and for each of its letters, four frequencies: of the
+        word, of its start through the letter, of its end from the letter, and of its end after."""
+        strings = Strings([f" {word}" for word in plain_alefs("\0".join(words)).split("\0")])
+        here = np.arange(len(strings.codes))
+        start, end = (edge.repeat(strings.lengths) for edge in (strings.starts + 1, strings.ends))
+        firsts = np.array([start, start, np.maximum(here, start), here + 1])
+        return self._zipf(strings.hashes(firsts, np.array([end, here + 1, end, end])))
 
     def to_data(self) -> list:
         return [self._words.to_data(), self._ngrams.to_data()]
@@ -111,7 +84,57 @@ class Lexicon:
         return cls(*map(HashTable.from_data, data))
 
 
+def is_known(words: Sequence[str], lexicons: Sequence[Lexicon]) -> np.ndarray:
+    keys = hash_strings(_keys(words))
+    return np.array([lexicon._words.get(keys) for lexicon in lexicons]).any(0)
+
+
 def describe(words: Sequence[str], lexicons: Sequence[Lexicon]) -> np.ndarray:
-    """A row for each word: by each lexicon, how common it is, its parts are, and its letters."""
+    """A column for each word: by each lexicon, how common it is, its parts are, and its letters."""
     strings = _padded(_keys(words))
-    return np.hstack([lexicon._describe(strings) for lexicon in lexicons])
+    groups, here = strings.starts, np.arange(len(strings.codes))
+    starts, ends = (edge.repeat(strings.lengths) for edge in (groups + 1, strings.ends - 1))
+    cuts = np.minimum(np.maximum(here, starts), ends)
+    before, after = (cuts - starts).astype(np.int16), (ends - cuts).astype(np.int16)
+
+    # Known beginnings and endings reveal compounds, and stems behind clitics.
+    long_head = np.flatnonzero((before >= _SHORTEST_PART) & (after > 0))
+    long_tail = np.flatnonzero((after >= _SHORTEST_PART) & (before > 0))
+    keys = strings.hashes(
+        np.concatenate([starts[long_head], cuts[long_tail], groups + 1]),
+        np.concatenate([cuts[long_head], ends[long_tail], strings.ends - 1]),
+    )
+    found = np.array([lexicon._words.get(keys) for lexicon in lexicons])
+    heads, tails = np.zeros((2, len(lexicons), len(here)), np.uint8)
+    heads[:, long_head] = found[:, : len(long_head)]
+    tails[:, long_tail] = found[:, len(long_head) : -len(groups)]
+    whole, both, length = found[:, -len(groups) :], np.minimum(heads, tails), before + after
+    parts = np.array([both * (before > 3), both, heads * (after <= 2), tails * (before <= 2)])
+    unknown = np.array([length - before * (heads > 0), length - after * (tails > 0)])
+
+    letters = _letter_log_probabilities(strings, here - starts + 2, lexicons)
+    columns = [
+        whole * _ZIPF_STEP,
+        np.add.reduceat(letters, groups, -1) / 10,
+        np.minimum.reduceat(letters, groups, -1) / 3,
+        *np.maximum.reduceat(parts, groups, -1) * _ZIPF_STEP,
+        *np.minimum.reduceat(unknown, groups, -1) / 3,
+        whole > 0,
+    ]
+    return np.array(columns, np.float32).swapaxes(0, 1).reshape(-1, len(words))
+
+
+def _letter_log_probabilities(
+    strings: Strings, room: np.ndarray, lexicons: Sequence[Lexicon]
+) -> np.ndarray:
+    """`room` is each character's place in its word, from 1."""
+    ends = np.arange(1, len(room) + 1)
+    keys = strings.hashes(np.maximum(ends - np.arange(1, _ORDER + 1)[:, None], 0), ends)
+    counts = np.array([lexicon._ngrams.get(keys) for lexicon in lexicons], np.float32)
+    probabilities = np.full((len(lexicons), len(room)), 0.02, np.float32)
+    later = probabilities[:, 1:]
+    for size in range(2, _ORDER + 1):
+        seen, history = counts[:, size - 1, 1:], counts[:, size - 2, :-1]
+        smoothed = (seen + _SMOOTHING * later) / (history + _SMOOTHING)
+        np.copyto(later, smoothed, where=room[1:] >= size)
+    return np.log(probabilities) * (room > 1)

@@ -1,45 +1,44 @@
 """Gathers the possible spellings of words, and the evidence for each apart from its context."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
+from thinc.api import Model
 
 from ...learning.hashing import HashTable, hash_strings
 from ...learning.lexicon import WIDTH as LEXICON_WIDTH
-from ...learning.lexicon import Lexicon, describe
+from ...learning.lexicon import Lexicon, describe, is_known
 from ...learning.ranker import Groups
 from ..forms import JOIN, is_word
-from ..memory import Memory
+from .settings import Settings
 from .tagger import Tagger
 
-# Words seen this often get no proposals from the tagger, which saves most of its time.
-FREQUENT = 6
 _MOST_REMEMBERED = 12
 # Beyond the tagger's first few proposals, only known words are worth describing.
-_ALWAYS_KEPT = 6
-_CHUNK = 2000
+_MOST_UNKNOWN = 6
+_CHUNK = 1000
+_NEVER = 0, 0, 0
+_BLANK = " " + JOIN
 
-
-class Query(NamedTuple):
-    """A form to find candidates for.
-
-    When the ranker is trained, the occurrence itself is taken out of all the evidence: its
-    target and its true dialect out of the counts, and only the network that never saw it is asked.
-    """
-
-    form: str
-    dialect: int
-    own_target: str | None = None
-    own_dialect: int = 0
-    member: int | None = None
+# A form and the number of its dialect.
+Query = tuple[str, int]
+# For each known target: its count in all, in the query's dialect, and in any named dialect.
+Remembered = dict[str, tuple[int, int, int]]
 
 
 class Candidates(NamedTuple):
-    spellings: list[list[str]]
-    # The features of the words that have more than one spelling, if any has.
+    """Each query has `sizes[i]` spellings in turn."""
+
+    queries: Sequence[Query]
+    spellings: list[str]
+    sizes: np.ndarray
+    # For each query: the log of its count in training, and the tagger's highest probability.
+    support: np.ndarray
+    # The features of the queries that have more than one spelling, if any has.
     groups: Groups | None
 
 
@@ -51,18 +50,26 @@ def edge_words(spelling: str) -> tuple[str, str]:
     return words[0], words[-1]
 
 
+def all_edge_words(spellings: Sequence[str]) -> tuple[list[str], np.ndarray]:
+    """Some words, and two rows of indices into them: of each spelling's first and last word."""
+    words, edges = list(spellings), np.arange(len(spellings))[None].repeat(2, axis=0)
+    for index in [index for index, spelling in enumerate(words) if not spelling.isalpha()]:
+        words[index], last = edge_words(words[index])
+        if last != words[index]:
+            edges[1, index] = len(words)
+            words.append(last)
+    return words, edges
+
+
 @dataclass
 class CandidateFinder:
-    """With `member` set, only that network is asked, and `vocabulary` lacks its fold too."""
-
-    memory: Memory
+    counts: Mapping[str, Mapping[str, Mapping[int, int]]]
     tagger: Tagger
-    # The user's word list, and the words of the training targets.
-    lexicon: Lexicon
+    networks: Sequence[Model]
+    # The words of the training targets, and the counts of words and word pairs.
     vocabulary: Lexicon
     ngrams: HashTable
-    count: int
-    member: int | None = None
+    settings: Settings
 
     def find(self, queries: Sequence[Query]) -> Iterator[Candidates]:
         """The candidates of the queries in order, in parts of bounded size."""
@@ -70,113 +77,99 @@ class CandidateFinder:
             yield self._find(queries[start : start + _CHUNK])
 
     def _find(self, queries: Sequence[Query]) -> Candidates:
-        remembered = [self._remembered(query) for query in queries]
-        proposals = self._proposals(queries, remembered)
-        spellings, rows = [], []
-        contested, contests = [], []
-        for query, counts, proposed in zip(queries, remembered, proposals):
-            form = query.form
-            options = list({**counts, **proposed, form: None})
-            spellings.append(options)
-            if len(options) == 1:
-                continue
-            contested.append(query)
-            contests.append(options)
-            rows += [
-                (
-                    *counts.get(option, (0, 0, 0)),
-                    proposed.get(option, 0.0),
-                    option == query.own_target,
-                    Levenshtein.distance(form, option),
-                    len(option) - len(form),
-                    option.count(" "),
-                    JOIN in option,
-                    not option,
-                )
-                for option in options
-            ]
-        sizes = np.array([len(options) for options in contests], np.int64)
-        if not contests:
-            return Candidates(spellings, None)
-        features = self._features(contested, contests, sizes, np.array(rows, np.float32).T)
-        return Candidates(spellings, Groups(features, sizes))
+        remembered = [self._remembered(*query) for query in queries]
+        totals = [sum(each[0] for each in found.values()) if found else 0 for found in remembered]
+        spellings: list[str] = []
+        contested: list[str] = []
+        counts: list[tuple[int, int, int]] = []
+        tagged: list[float] = []
+        sizes = []
+        proposals = self._propose(queries, totals)
+        for (form, _), known, proposed in zip(queries, remembered, proposals):
+            options = {**known, **proposed, form: None}
+            spellings += options
+            sizes.append(len(options))
+            if len(options) > 1:
+                contested += options
+                counts += map(known.get, options, repeat(_NEVER))
+                tagged += map(proposed.get, options, repeat(0.0))
+        groups = None
+        if contested:
+            rivals = [query for query, size in zip(queries, sizes) if size > 1]
+            evidence = np.array([*zip(*counts), tagged], np.float32)
+            groups = self._features(
+                rivals, contested, np.array([n for n in sizes if n > 1]), evidence
+            )
+        certainties = [max(proposed.values()) if proposed else 0 for proposed in proposals]
+        support = np.array([np.log1p(totals), certainties], np.float32).T
+        return Candidates(queries, spellings, np.array(sizes), support, groups)
 
-    def _remembered(self, query: Query) -> dict[str, tuple[int, int, int]]:
-        """For each known target: its count in all, in this dialect, and in any named dialect."""
-        found = {}
-        for target, counts in self.memory.counts.get(query.form, {}).items():
-            if target == query.own_target:
-                counts = {**counts, query.own_dialect: counts.get(query.own_dialect, 1) - 1}
-            if total := sum(counts.values()):
-                here = counts.get(query.dialect, 0) if query.dialect else 0
-                found[target] = total, here, total - counts.get(0, 0)
+    def _remembered(self, form: str, dialect: int) -> Remembered:
+        found: Remembered = {}
+        if form not in self.counts:
+            return found
+        for target, counts in self.counts[form].items():
+            total = sum(counts.values())
+            found[target] = total, dialect and counts.get(dialect, 0), total - counts.get(0, 0)
         if len(found) > _MOST_REMEMBERED:
             ranked = sorted(found, key=lambda t: -found[t][0] - 5 * found[t][1])
             return {target: found[target] for target in ranked[:_MOST_REMEMBERED]}
         return found
 
-    def _proposals(
-        self, queries: Sequence[Query], remembered: Sequence[dict[str, tuple[int, int, int]]]
-    ) -> list[dict[str, float]]:
-        rare = [
-            index
-            for index, (query, counts) in enumerate(zip(queries, remembered))
-            if is_word(query.form) and sum(count[0] for count in counts.values()) < FREQUENT
-        ]
-        forms, dialects = [queries[i].form for i in rare], [queries[i].dialect for i in rare]
-        found = self.tagger.propose(forms, dialects, self.count, self.member)
-        tail = [spelling for spellings in found for spelling in list(spellings)[_ALWAYS_KEPT:]]
-        known = iter(
-            (self.lexicon.zipf(tail) + self.vocabulary.zipf(tail)).tolist() if tail else ()
-        )
-        proposals: list[dict[str, float]] = [{} for _ in queries]
-        for index, spellings in zip(rare, found):
-            proposals[index] = {
-                spelling: probability
-                for rank, (spelling, probability) in enumerate(spellings.items())
-                # Only the counts can delete a word: an empty proposal would lose text.
-                if (rank < _ALWAYS_KEPT or next(known)) and spelling.strip(" " + JOIN)
-            }
+    def _propose(self, queries: Sequence[Query], totals: Sequence[int]) -> list[dict[str, float]]:
+        proposals: list[dict[str, float]] = [{}] * len(queries)
+        trusted = self.settings.trusted_count
+        rare = [i for i, total in enumerate(totals) if total < trusted and is_word(queries[i][0])]
+        if not (rare and self.networks):
+            return proposals
+        forms, dialects = zip(*(queries[index] for index in rare))
+        found = self.tagger.propose(self.networks, forms, dialects, self.settings.candidates)
+        spellings = [spelling for some in found for spelling in some]
+        chances = np.array([chance for some in found for chance in some.values()])
+        sizes = np.array([len(some) for some in found])
+        firsts = (sizes.cumsum() - sizes).repeat(sizes)
+        likely = np.arange(len(spellings)) - firsts < _MOST_UNKNOWN
+        likely &= chances >= self.settings.least_odds * chances[firsts]
+        if doubtful := np.flatnonzero(~likely).tolist():
+            words = [spellings[index] for index in doubtful]
+            likely[doubtful] = is_known(words, [self.tagger.lexicon, self.vocabulary])
+        kept = iter(likely.tolist())
+        for index, some in zip(rare, found):
+            # Only the counts can delete a word: an empty proposal would lose text.
+            proposals[index] = {s: p for s, p in some.items() if next(kept) and s.strip(_BLANK)}
         return proposals
 
     def _features(
-        self,
-        queries: Sequence[Query],
-        spellings: list[list[str]],
-        sizes: np.ndarray,
-        raw: np.ndarray,
-    ) -> np.ndarray:
+        self, queries: Sequence[Query], spellings: list[str], sizes: np.ndarray, raw: np.ndarray
+    ) -> Groups:
         starts = sizes.cumsum() - sizes
-        counts, (tagged, own, distance, growth, splits, joins, deleted) = raw[:3], raw[3:]
-        same = distance == 0
 
         def per_word(reduce: np.ufunc, values: np.ndarray) -> np.ndarray:
             return reduce.reduceat(values, starts, axis=-1).repeat(sizes, axis=-1)
 
-        # Of a split, the rarer word tells more.
-        words: dict[str, int] = {}
-        edges = np.array(
+        forms = [form for (form, _), size in zip(queries, sizes.tolist()) for _ in range(size)]
+        distance, lengths, new_lengths, splits, joins = np.array(
             [
-                words.setdefault(word, len(words))
-                for options in spellings
-                for option in options
-                for word in edge_words(option)
-            ]
-        ).reshape(-1, 2)
-        described = describe(list(words), [self.lexicon, self.vocabulary])
-        rarer = np.where(
-            np.less_equal(*(described[:, 0] + described[:, LEXICON_WIDTH])[edges.T]), *edges.T
+                list(map(Levenshtein.distance, forms, spellings)),
+                list(map(len, forms)),
+                list(map(len, spellings)),
+                list(map(str.count, spellings, repeat(" "))),
+                [JOIN in spelling for spelling in spellings],
+            ],
+            np.float32,
         )
-        lexical = described[rarer].T
+        counts, tagged, same = raw[:3], raw[3], distance == 0
+
+        # Of a split, the rarer word tells more.
+        words, edges = all_edge_words(spellings)
+        described = describe(words, [self.tagger.lexicon, self.vocabulary])
+        rarer = np.where(np.less_equal(*(described[0] + described[LEXICON_WIDTH])[edges]), *edges)
+        lexical = described.take(rarer, axis=1)
         compared = lexical[[0, 1, LEXICON_WIDTH + 1]]
-        other = described[edges.sum(1) - rarer, :2].T * (splits > 0)
-        in_targets = self.ngrams.get(hash_strings(list(words)))[edges].min(1) - own
-        in_targets = np.log1p(np.maximum(in_targets, 0))
+        other = described[:2].take(edges.sum(0) - rarer, axis=1) * (splits > 0)
+        in_targets = np.log1p(self.ngrams.get(hash_strings(words))[edges].min(0), dtype=np.float32)
 
         totals = per_word(np.add, counts)
-        log_tagged = np.log(tagged + 1e-5)
-        lengths = np.array([len(query.form) for query in queries]).repeat(sizes)
-        has_dialect = np.array([query.dialect > 0 for query in queries]).repeat(sizes)
         columns = [
             np.log(counts[0] + 2 * counts[1] + 0.5 * tagged + 0.001 * same + 1e-5),
             *np.log1p(counts),
@@ -184,16 +177,16 @@ class CandidateFinder:
             *(counts / (totals + 0.5)),
             counts[0] > 0,
             tagged,
-            log_tagged / 3,
+            np.log(tagged + 1e-5) / 3,
             per_word(np.maximum, tagged),
             same,
             np.minimum(distance, 6),
-            growth.clip(-4, 4),
+            np.minimum(np.maximum(new_lengths - lengths, -4), 4),
             splits,
             joins,
-            deleted,
+            new_lengths == 0,
             np.minimum(lengths, 20) / 4,
-            has_dialect,
+            np.array([dialect > 0 for _, dialect in queries]).repeat(sizes),
             in_targets,
             in_targets > 0,
             per_word(np.maximum, in_targets),
@@ -202,4 +195,4 @@ class CandidateFinder:
             *(compared - per_word(np.maximum, compared)),
             per_word(np.add, lexical[0] * same),
         ]
-        return np.array(columns, np.float32).T.copy()
+        return Groups(np.array(columns, np.float32).T, sizes)

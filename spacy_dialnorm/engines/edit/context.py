@@ -7,7 +7,7 @@ import numpy as np
 
 from ...learning.hashing import HashTable, combine, hash_strings
 from ...learning.ranker import Groups, Ranker, softmax
-from .candidates import edge_words
+from .candidates import all_edge_words
 from .shortlists import EDGE, ENDING, FORM, HEAD, TAIL, WHOLE, Lattice
 
 _BITS = 20
@@ -17,13 +17,14 @@ _CHUNK = 20_000
 _LEARN_RATE = 0.1
 _DAMPING = 1.0
 _WEIGHT_STEP = 1 / 128
+_SIDES = np.array([[-1], [1]])
 
 
 def ngram_keys(sentences: Sequence[Sequence[str]]) -> np.ndarray:
     """The hashes of the words and word pairs of some normalized sentences."""
-    edges = [edge_words(word) for sentence in sentences for word in (EDGE, *sentence)]
-    heads, tails = (hash_strings(words) for words in zip(*edges, (EDGE, EDGE)))
-    return np.concatenate([heads, tails[heads != tails], combine(tails[:-1], heads[1:])])
+    words, edges = all_edge_words([word for some in (*sentences, ()) for word in (EDGE, *some)])
+    heads, tails = hash_strings(words)[edges]
+    return np.concatenate([heads[1:], tails[heads != tails], combine(tails[:-1], heads[1:])])
 
 
 class ContextRanker:
@@ -31,32 +32,28 @@ class ContextRanker:
 
     def __init__(self, ranker: Ranker | None = None, weights: np.ndarray | None = None) -> None:
         self._ranker = ranker or Ranker()
-        self._weights = np.zeros(1 << _BITS, np.float32) if weights is None else weights
+        self._weights = np.zeros(1 << _BITS, np.int8) if weights is None else weights
 
-    def probabilities(
-        self, lattice: Lattice, positions: np.ndarray, ngrams: HashTable
-    ) -> np.ndarray:
-        groups = _counted(lattice, positions, ngrams)
-        logits = self._ranker.logits(groups.features)
-        return softmax(logits + self._weights[_hashed(lattice, positions)].sum(0), groups.sizes)
+    def probabilities(self, lattice: Lattice, positions: np.ndarray, counted: Groups) -> np.ndarray:
+        steps = self._weights.take(_hashed(lattice, positions)).sum(0, dtype=np.int16)
+        logits = self._ranker.logits(counted.features) + steps * np.float32(_WEIGHT_STEP)
+        return softmax(logits, counted.sizes)
 
     def fit(
         self,
         lattice: Lattice,
         positions: np.ndarray,
+        groups: Groups,
         gold: np.ndarray,
         importance: np.ndarray,
-        ngrams: HashTable,
     ) -> "ContextRanker":
         """A new ranker, trained from this one. `gold` indexes each position's shortlist."""
-        parts = [
-            _counted(lattice, positions[start : start + _CHUNK], ngrams)
-            for start in range(0, len(positions), _CHUNK)
-        ]
-        groups = Groups.concatenate(parts)
+        if not len(gold):
+            return self
         ranker = self._ranker.fit(groups, gold, importance)
-        logits = np.concatenate([ranker.logits(part.features) for part in parts])
-        weights = self._weights.copy()
+        parts = np.array_split(groups.features, 1 + len(groups.features) // _CHUNK)
+        logits = np.concatenate([ranker.logits(part) for part in parts])
+        weights = self._weights * np.float32(_WEIGHT_STEP)
         squares = np.full(len(weights), _DAMPING, np.float32)
         rng = np.random.default_rng(0)
         for _ in range(_EPOCHS):
@@ -72,33 +69,26 @@ class ContextRanker:
                 # AdaGrad: rare features take large steps, common ones settle.
                 squares[used] += summed**2
                 weights[used] -= _LEARN_RATE * summed / np.sqrt(squares[used])
-        return ContextRanker(ranker, _quantize(weights) * np.float32(_WEIGHT_STEP))
+        return ContextRanker(
+            ranker, (weights / _WEIGHT_STEP).round().clip(-127, 127).astype(np.int8)
+        )
 
     def to_data(self) -> list:
-        return [self._ranker.weights, _quantize(self._weights)]
+        return [self._ranker.weights, self._weights]
 
     @classmethod
     def from_data(cls, data: Sequence[Any]) -> "ContextRanker":
-        return cls(Ranker(data[0]), data[1] * np.float32(_WEIGHT_STEP))
+        return cls(Ranker(data[0]), data[1])
 
 
-def _quantize(weights: np.ndarray) -> np.ndarray:
-    return (weights / _WEIGHT_STEP).round().clip(-127, 127).astype(np.int8)
-
-
-def _counted(lattice: Lattice, positions: np.ndarray, ngrams: HashTable) -> Groups:
+def count_context(lattice: Lattice, positions: np.ndarray, ngrams: HashTable) -> Groups:
     """Features from how often each candidate stands beside its neighbours' best spellings."""
     rows, sizes = lattice.rows(positions)
-    at = positions.repeat(sizes)
-    head, tail = lattice.keys[rows, HEAD], lattice.keys[rows, TAIL]
-    left, right = lattice.best(at - 1)[:, TAIL], lattice.best(at + 1)[:, HEAD]
-    keys = np.array([combine(left, head), combine(tail, right), head, tail, left, right])
-    counts = ngrams.get(keys).astype(np.float32)
-    if (gold := lattice.gold_edges) is not None:
-        # The sentence itself is in the counts, and must not vouch for its own gold.
-        own = [gold[at, HEAD], gold[at, TAIL], gold[at - 1, TAIL], gold[at + 1, HEAD]]
-        own_keys = np.array([combine(own[2], own[0]), combine(own[1], own[3]), *own])
-        counts = np.maximum(counts - (keys == own_keys), 0)
+    neighbours = lattice.starts.take(positions + _SIDES)
+    left, right = lattice.keys[neighbours, [[TAIL], [HEAD]]].repeat(sizes, axis=1)
+    head, tail = lattice.keys.take(rows, axis=0).T[:FORM]
+    pairs = combine(np.array([left, tail]), np.array([head, right]))
+    counts = ngrams.get(np.array([*pairs, head, tail, left, right])).astype(np.float32)
     starts = sizes.cumsum() - sizes
     prior = lattice.priors[rows]
     logs = np.log1p(counts)
@@ -111,9 +101,9 @@ def _counted(lattice: Lattice, positions: np.ndarray, ngrams: HashTable) -> Grou
         *logs,
         *np.log(rates / rivals),
         *np.log1p(np.add.reduceat(counts[:2], starts, axis=1)).repeat(sizes, axis=1),
-        *(lattice.priors[lattice.starts[at + side]] for side in (-1, 1)),
+        *lattice.priors.take(neighbours).repeat(sizes, axis=1),
     ]
-    return Groups(np.array(columns, np.float32).T.copy(), sizes)
+    return Groups(np.array(columns, np.float32).T, sizes)
 
 
 def _hashed(lattice: Lattice, positions: np.ndarray) -> np.ndarray:
@@ -134,5 +124,7 @@ def _hashed(lattice: Lattice, positions: np.ndarray) -> np.ndarray:
     # Each context gets its own odd multiplier, so that equal words in different roles differ.
     roles = np.arange(1, 2 * len(contexts), 2, dtype=np.uint32)[:, None] * np.uint32(0x9E3779B1)
     contexts = ((contexts + np.uint32(1)) * roles).repeat(sizes, axis=1)
-    mixed = (lattice.keys[rows, WHOLE:].T[:, None] ^ contexts) * np.uint32(0x85EBCA6B)
-    return (mixed >> np.uint32(32 - _BITS)).reshape(-1, len(rows))
+    mixed = lattice.keys.take(rows, axis=0).T[WHOLE:, None].copy() ^ contexts
+    mixed *= np.uint32(0x85EBCA6B)
+    mixed >>= np.uint32(32 - _BITS)
+    return mixed.reshape(-1, len(rows))

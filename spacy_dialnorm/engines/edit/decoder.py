@@ -1,65 +1,95 @@
-"""The two ranking stages of the edit engine."""
+"""The two ranking stages of the edit engine, and the calibration of their scores."""
 
-from collections.abc import Iterable, Sequence
-from operator import itemgetter
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...learning.calibration import Calibration
 from ...learning.hashing import HashTable
-from ...learning.ranker import Ranker
+from ...learning.ranker import Ranker, ranges
 from .candidates import Candidates
-from .context import ContextRanker
-from .shortlists import Lattice, Shortlist
+from .context import ContextRanker, count_context
+from .shortlists import Lattice, Survivors
 
 _LEAST_PROBABILITY = 0.004
 _LONGEST_SHORTLIST = 6
-_CHUNK = 2000
+_CHUNK = 1000
 
 
+class Choice(NamedTuple):
+    """For each position of a lattice: the best row, its probability among its rivals, and the
+    chance that it is right. For the positions asked for, the probabilities of all their rows."""
+
+    rows: np.ndarray
+    shares: np.ndarray
+    scores: np.ndarray
+    rivals: dict[int, list[float]]
+
+
+@dataclass
 class Decoder:
     """Shortlists each word's candidates apart from context, then chooses among them in it."""
 
-    def __init__(self, ranker: Ranker | None = None, context: ContextRanker | None = None) -> None:
-        self.ranker = ranker or Ranker()
-        self.context = context or ContextRanker()
+    ranker: Ranker = field(default_factory=Ranker)
+    context: ContextRanker = field(default_factory=ContextRanker)
+    calibration: Calibration = field(default_factory=Calibration)
 
-    def shortlists(self, found: Iterable[Candidates]) -> list[Shortlist]:
-        return [shortlist for part in found for shortlist in self._shorten(part)]
+    def shorten(self, found: Candidates) -> Survivors:
+        sizes = found.sizes
+        priors = np.ones(len(found.spellings), np.float32)
+        if not found.groups:
+            return Survivors(found.queries, found.spellings, priors, sizes, found.support)
+        priors[sizes.repeat(sizes) > 1] = self.ranker.probabilities(found.groups)
+        owners = np.arange(len(sizes)).repeat(sizes)
+        order = np.lexsort((-priors, owners))
+        ranks = ranges(np.zeros_like(sizes), sizes)
+        kept = order[(ranks < _LONGEST_SHORTLIST) & (priors[order] >= _LEAST_PROBABILITY)]
+        spellings = list(map(found.spellings.__getitem__, kept.tolist()))
+        sizes = np.bincount(owners[kept])
+        return Survivors(found.queries, spellings, priors[kept], sizes, found.support)
 
     def choose(
-        self, lattice: Lattice, ngrams: HashTable, keep_bonus: float
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """The best row at each position, and its probability."""
-        chosen, scores = lattice.starts.copy(), np.ones(len(lattice.starts))
+        self, lattice: Lattice, ngrams: HashTable, keep_bonus: float, rivals: bool = False
+    ) -> Choice:
+        rows, shares = lattice.starts.copy(), np.ones(len(lattice.starts), np.float32)
+        listed: dict[int, list[float]] = {}
         ambiguous = np.flatnonzero(lattice.sizes > 1)
         for start in range(0, len(ambiguous), _CHUNK):
             positions = ambiguous[start : start + _CHUNK]
-            rows, sizes = lattice.rows(positions)
-            probabilities = self.context.probabilities(lattice, positions, ngrams)
-            merits = probabilities * np.exp(keep_bonus * lattice.is_unchanged(rows))
-            best = np.lexsort((-merits, positions.repeat(sizes)))[sizes.cumsum() - sizes]
-            chosen[positions], scores[positions] = rows[best], probabilities[best]
-        return chosen, scores
-
-    def _shorten(self, found: Candidates) -> list[Shortlist]:
-        probabilities = iter(
-            self.ranker.probabilities(found.groups).tolist() if found.groups else ()
-        )
-        shortlists = []
-        for spellings in found.spellings:
-            shortlist = [(spellings[0], 1.0)]
-            if len(spellings) > 1:
-                ranked = sorted(zip(spellings, probabilities), key=itemgetter(1), reverse=True)
-                shortlist = [
-                    item for item in ranked[:_LONGEST_SHORTLIST] if item[1] >= _LEAST_PROBABILITY
-                ]
-            shortlists.append(shortlist)
-        return shortlists
+            groups = count_context(lattice, positions, ngrams)
+            probabilities = self.context.probabilities(lattice, positions, groups)
+            rows[positions], shares[positions] = pick(lattice, positions, probabilities, keep_bonus)
+            if rivals:
+                parts = np.split(probabilities, groups.starts[1:])
+                listed.update(zip(positions.tolist(), map(np.ndarray.tolist, parts)))
+        scores = self.calibration(shares, confidence_features(lattice, rows))
+        # Neither counts nor the tagger speak of protected spans and unknown marks, which stay.
+        scores = np.where(lattice.support.any(1), scores, shares)
+        return Choice(rows, shares, scores, listed)
 
     def to_data(self) -> list:
-        return [self.ranker.weights, self.context.to_data()]
+        return [self.ranker.weights, self.context.to_data(), self.calibration.weights]
 
     @classmethod
     def from_data(cls, data: Sequence[Any]) -> "Decoder":
-        return cls(Ranker(data[0]), ContextRanker.from_data(data[1]))
+        return cls(Ranker(data[0]), ContextRanker.from_data(data[1]), Calibration(data[2]))
+
+
+def pick(
+    lattice: Lattice, positions: np.ndarray, probabilities: np.ndarray, keep_bonus: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """The best row at each of the positions, and its probability."""
+    rows, sizes = lattice.rows(positions)
+    merits = probabilities * np.exp(keep_bonus * lattice.is_unchanged(rows))
+    best = np.lexsort((-merits, positions.repeat(sizes)))[sizes.cumsum() - sizes]
+    return rows[best], probabilities[best]
+
+
+def confidence_features(lattice: Lattice, rows: np.ndarray) -> np.ndarray:
+    """What hints that the right spelling is not among a position's candidates at all."""
+    count, tagged = lattice.support.T
+    unsure = -np.log(1.001 - tagged) / 2
+    columns = [count / 2, count == 0, count < 1.5, unsure, lattice.sizes == 1]
+    return np.array([*columns, lattice.is_unchanged(rows)], np.float32).T

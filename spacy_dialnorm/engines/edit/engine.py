@@ -12,23 +12,23 @@ from thinc.api import Model
 from ...errors import DialnormError
 from ...learning.hashing import HashTable
 from ...learning.lexicon import Lexicon
-from ...text.segments import PUNCTUATION
-from ...text.spelling import MAX_WORD_LENGTH
+from ...text.segments import PUNCTUATION, WORD
 from ..base import Engine, Output, Pair, Resources, Sentence
-from ..forms import decode, is_word, source_forms
+from ..forms import decode, norm_of, source_forms
 from ..memory import Memory, Sample
 from .candidates import CandidateFinder, Query
 from .context import ngram_keys
-from .decoder import Decoder
-from .fitting import fit_decoder, fold_of, noisy_dialect
-from .shortlists import EDGE, Lattice, Shortlists
+from .decoder import Choice, Decoder
+from .fitting import count_ngrams, fit_decoder, noisy_dialect, number_stretches
+from .migration import migrate
+from .settings import Settings
+from .shortlists import EDGE, PADDING, Lattice, Shortlists, lay_out
 from .synthesis import synthesize
 from .tagger import Tagger
 
-_CACHE_SIZE = 150_000
+_CACHE_SIZE = 120_000
 # Servers call one pipeline from many threads. An engine's own lock would not pickle.
 _CACHE_LOCK = Lock()
-_CHUNK = 20_000
 # The tagger is for rare words, so it skips a pair seen n times with probability 1 - n^-0.7.
 _SUBSAMPLING = 0.7
 _SYNTHETIC_WORDS = 150_000
@@ -39,26 +39,27 @@ _REFIT_STEPS = 20
 
 def make_edit_engine(
     model: Model,
+    committee: int = 1,
     networks: int = 3,
     folds: int = 5,
     candidates: int = 16,
+    trusted_count: int = 1,
     synthetic: float = 0.0,
     unnamed_weight: float = 1.0,
     keep_bonus: float = 0.0,
 ) -> "EditEngine":
-    return EditEngine(model, networks, folds, candidates, synthetic, unnamed_weight, keep_bonus)
+    settings = Settings(folds, candidates, keep_bonus, trusted_count)
+    return EditEngine(model, settings, committee, networks, synthetic, unnamed_weight)
 
 
 class EditEngine(Engine):
     """Remembered and tagged candidates, ranked by evidence and then by context.
 
     model: the architecture of each network.
-    networks: how many to train. Network i never sees fold i, on which the rankers learn.
-    folds: into how many folds the training sentences fall.
-    candidates: how many spellings the tagger may propose for a word.
+    committee: how many networks learn from everything, and are saved.
+    networks: how many more to train for the rankers' sake. Network i never sees fold i.
     synthetic: made-up words from the word list, for each real word that the tagger trains on.
     unnamed_weight: how much a sentence with no named dialect counts, against 1 for the others.
-    keep_bonus: log odds added to leaving a word alone, which trades recall for precision.
     """
 
     kind = "edit"
@@ -66,38 +67,46 @@ class EditEngine(Engine):
     def __init__(
         self,
         model: Model,
+        settings: Settings,
+        committee: int,
         networks: int,
-        folds: int,
-        candidates: int,
         synthetic: float,
         unnamed_weight: float,
-        keep_bonus: float,
     ) -> None:
-        if not 1 <= networks <= folds > 1:
+        if not 1 <= networks <= settings.folds > 1:
             raise DialnormError("The edit engine needs 2 or more folds, and 1 to `folds` networks.")
+        if min(committee, settings.trusted_count) < 1:
+            raise DialnormError("The edit engine's `committee` and `trusted_count` start at 1.")
         super().__init__()
-        self._prototype, self._networks, self._synthetic_share = model, networks, synthetic
-        self._unnamed_weight = unnamed_weight
-        self._configured = {"folds": folds, "candidates": candidates, "keep_bonus": keep_bonus}
+        self._prototype, self._configured = model, settings
+        self._committee_size, self._blind_size = committee, networks
+        self._synthetic_share, self._unnamed_weight = synthetic, unnamed_weight
         self.reset()
 
     def reset(self) -> None:
-        self._settings: dict[str, Any] = dict(self._configured)
-        self._start(
-            Memory(), Tagger(self._prototype, self._networks), Lexicon(), HashTable(), Decoder()
-        )
+        self._settings = self._configured
+        tagger = Tagger(self._prototype, self._committee_size)
+        self._start(Memory(), tagger, Lexicon(), HashTable(), Decoder())
 
     def _start(
-        self, memory: Memory, tagger: Tagger, lexicon: Lexicon, ngrams: HashTable, decoder: Decoder
+        self,
+        memory: Memory,
+        tagger: Tagger,
+        vocabulary: Lexicon,
+        ngrams: HashTable,
+        decoder: Decoder,
     ) -> None:
-        self._memory, self._tagger, self._lexicon, self._ngrams = memory, tagger, lexicon, ngrams
+        self._memory, self._tagger = memory, tagger
+        self._vocabulary, self._ngrams = vocabulary, ngrams
         self._decoder = self._first_decoder = decoder
-        self._vocabulary = Lexicon()
-        self.model.layers[:] = [tagger.model]
+        self._blind: list[Model] = []
+        self.model.layers[:] = tagger.committee
         self._clear_cache()
-        self._samples: list[Sample] = []
+        self._stretches: dict[int, list[Sample]] = {}
+        self._folds: dict[int, int] = {}
+        self._uncounted: list[Sample] = []
         self._synthetic: list[tuple[str, str, int]] = []
-        self._counted_samples = self._steps = self._fitted_steps = 0
+        self._steps = self._fitted_steps = 0
         self._stale = False
 
     @property
@@ -106,22 +115,24 @@ class EditEngine(Engine):
 
     def normalize(self, sentences: Sequence[Sentence], alternatives: int = 0) -> list[Output]:
         all_forms = [self._forms(sentence) for sentence in sentences]
-        padding = [(EDGE, 0)] * 2
-        keys = padding.copy()
-        for sentence, forms in zip(sentences, all_forms):
-            keys += zip(forms, repeat(self._memory.dialect_number(sentence.dialect)))
-            keys += padding
+        dialects = [self._memory.dialect_number(sentence.dialect) for sentence in sentences]
         with _CACHE_LOCK:
             self._settle()
-            lattice, spellings = self._lattice(keys), self._shortlists.spellings
-        rows, chances = self._decoder.choose(lattice, self._ngrams, self._settings["keep_bonus"])
-        targets, scores = [spellings[row] for row in rows.tolist()], chances.tolist()
+            lattice = self._lattice(lay_out(zip(all_forms, dialects)))
+        bonus = self._settings.keep_bonus
+        choice = self._decoder.choose(lattice, self._ngrams, bonus, rivals=alternatives > 0)
+        targets = list(map(lattice.spellings.__getitem__, choice.rows.tolist()))
+        scores = choice.scores.tolist()
         outputs = []
-        start = 2
+        start = len(PADDING)
         for sentence, forms in zip(sentences, all_forms):
             end = start + len(forms)
             outputs.append(decode(sentence, forms, targets[start:end], scores[start:end]))
-            start = end + 2
+            for position in range(start, end) if alternatives else ():
+                if position in choice.rivals and sentence.kinds[position - start] == WORD:
+                    found = _alternatives(lattice, choice, position)[:alternatives]
+                    outputs[-1].alternatives[position - start] = found
+            start = end + len(PADDING)
         return outputs
 
     def _forms(self, sentence: Sentence) -> list[str]:
@@ -133,37 +144,37 @@ class EditEngine(Engine):
         ]
 
     def _finder(self) -> CandidateFinder:
-        most = self._settings["candidates"]
+        counts, tagger = self._memory.counts, self._tagger
         return CandidateFinder(
-            self._memory, self._tagger, self._lexicon, self._vocabulary, self._ngrams, most
+            counts, tagger, tagger.committee, self._vocabulary, self._ngrams, self._settings
         )
 
     def _clear_cache(self) -> None:
         self._shortlists = Shortlists()
-        self._numbers: dict[tuple[str, int], int] = {}
+        self._numbers: dict[Query, int] = {}
 
-    def _lattice(self, keys: Sequence[tuple[str, int]]) -> Lattice:
+    def _lattice(self, queries: Sequence[Query]) -> Lattice:
         """Shortlist the forms, each in its dialect, that have not been met before."""
         if self._shortlists.count > _CACHE_SIZE:
             self._clear_cache()
-        numbers = self._numbers
-        if new := [key for key in dict.fromkeys(keys) if key not in numbers]:
-            queries = [Query(*key) for key in new]
-            first = self._shortlists.count
-            self._shortlists.extend(queries, self._decoder.shortlists(self._finder().find(queries)))
-            numbers.update(zip(new, count(first)))
-        return Lattice(self._shortlists, np.array([numbers[key] for key in keys]))
+        numbers, shortlists = self._numbers, self._shortlists
+        new = [query for query in dict.fromkeys(queries) if query not in numbers]
+        for found in self._finder().find(new):
+            first = shortlists.count
+            shortlists.extend(self._decoder.shorten(found))
+            numbers.update(zip(found.queries, count(first)))
+        return Lattice(shortlists, np.array(list(map(numbers.__getitem__, queries))))
 
     def initialize(self, pairs: Sequence[Pair], resources: Resources) -> None:
         samples = self._memory.samples(pairs)
         self._memory.forget(samples)
-        self._remember(samples)
+        self._remember(samples, number_stretches(samples, self._settings.folds))
         by_dialect: dict[int, dict[tuple[str, str], None]] = {}
         for sample in samples:
-            by_dialect.setdefault(sample.dialect, {}).update(dict.fromkeys(_word_pairs(sample)))
+            by_dialect.setdefault(sample.dialect, {}).update(dict.fromkeys(sample.word_pairs()))
         self._tagger.initialize(list({pair: None for some in by_dialect.values() for pair in some}))
         if resources.word_counts:
-            self._lexicon = Lexicon.from_counts(resources.word_counts)
+            self._tagger.lexicon = Lexicon.from_counts(resources.word_counts)
         # A training target that was counted twice would vouch for itself when it is held out.
         targets = {_letters(gold.norms) for _, gold in pairs}
         if text := [
@@ -174,25 +185,36 @@ class EditEngine(Engine):
             lists = {dialect: list(some) for dialect, some in by_dialect.items() if some}
             self._synthetic = synthesize(lists, resources.word_counts, _SYNTHETIC_WORDS)
 
-    def _remember(self, samples: Sequence[Sample]) -> None:
+    def _remember(self, samples: Sequence[Sample], stretches: Sequence[int]) -> None:
         self._memory.add(samples)
-        self._samples += samples
+        for sample, stretch in zip(samples, stretches):
+            self._stretches.setdefault(stretch, []).append(sample)
+            self._folds[hash(sample)] = stretch % self._settings.folds
+        self._uncounted += samples
         self._stale = True
 
     def update(self, pairs: Sequence[Pair], drop: float) -> float:
         samples = self._memory.samples(pairs)
-        self._remember(self._memory.unseen(samples))
+        unseen = self._memory.unseen(samples)
+        self._remember(unseen, [self._steps % self._settings.folds] * len(unseen))
         self._steps += 1
+        if not self._blind:
+            size = min(self._blind_size, self._settings.folds)
+            self._blind = [self._tagger.committee[0].copy() for _ in range(size)]
+            self.model.layers.extend(self._blind)
         words = []
         for sample in samples:
-            fold = fold_of(sample, self._settings["folds"])
+            fold = self._folds[hash(sample)]
             weight = 1.0 if sample.dialect else self._unnamed_weight
-            for form, target in _word_pairs(sample):
+            for form, target in sample.word_pairs():
                 seen = self._memory.counts[form][target][sample.dialect]
                 words.append((form, target, sample.dialect, fold, weight * seen**-_SUBSAMPLING))
         losses = []
-        for member in range(len(self._tagger.networks)):
-            chosen = [word[:3] for word in words if word[3] != member and random.random() < word[4]]
+        for unseen_fold, network in [
+            *enumerate(self._blind),
+            *zip(repeat(None), self._tagger.committee),
+        ]:
+            chosen = [w[:3] for w in words if w[3] != unseen_fold and random.random() < w[4]]
             if self._synthetic:
                 chosen += random.choices(
                     self._synthetic, k=round(len(chosen) * self._synthetic_share)
@@ -203,7 +225,7 @@ class EditEngine(Engine):
                 if (labels := self._tagger.encode(form, target))
             ]
             if items:
-                losses.append(self._tagger.update(member, items, drop))
+                losses.append(self._tagger.update(network, items, drop)[0])
         return sum(losses) / max(len(losses), 1)
 
     def _settle(self) -> None:
@@ -213,56 +235,54 @@ class EditEngine(Engine):
         self._stale = False
         self._clear_cache()
         self._tagger.round_weights()
-        for start in range(self._counted_samples, len(self._samples), _CHUNK):
-            targets = [
-                [form if target is None else target for form, target in zip(s.forms, s.targets)]
-                for s in self._samples[start : start + _CHUNK]
-            ]
-            self._ngrams += HashTable.count(ngram_keys(targets))
-        if self._counted_samples < len(self._samples):
+        if self._uncounted:
+            self._ngrams += count_ngrams(self._uncounted)
             self._vocabulary = Lexicon.from_counts(self._memory.target_words())
-        self._counted_samples = len(self._samples)
+            self._uncounted = []
         due = max(self._fitted_steps * _REFIT_GROWTH, self._fitted_steps + _REFIT_STEPS)
         if self._steps >= due:
             self._fitted_steps = self._steps
             self._decoder = fit_decoder(
                 self._first_decoder,
-                self._samples,
+                self._stretches,
+                self._memory,
                 self._finder(),
-                self._settings["folds"],
+                self._blind,
                 self._unnamed_weight,
             )
 
     def to_data(self) -> dict[str, Any]:
         self._settle()
         return {
-            "settings": self._settings,
+            "settings": self._settings._asdict(),
             "memory": self._memory.to_data(),
             "tagger": self._tagger.to_data(),
-            "lexicon": self._lexicon.to_data(),
             "vocabulary": self._vocabulary.to_data(),
             "ngrams": self._ngrams.to_data(),
             "decoder": self._decoder.to_data(),
         }
 
     def from_data(self, data: dict[str, Any]) -> None:
-        self._settings = data["settings"]
+        data = migrate(data)
+        self._settings = Settings(**data["settings"])
         self._start(
             Memory.from_data(data["memory"]),
             Tagger.from_data(data["tagger"]),
-            Lexicon.from_data(data["lexicon"]),
+            Lexicon.from_data(data["vocabulary"]),
             HashTable.from_data(data["ngrams"]),
             Decoder.from_data(data["decoder"]),
         )
-        self._vocabulary = Lexicon.from_data(data["vocabulary"])
 
 
-def _word_pairs(sample: Sample) -> list[tuple[str, str]]:
-    return [
-        (form, target)
-        for form, target in zip(sample.forms, sample.targets)
-        if target and len(target) <= MAX_WORD_LENGTH and is_word(form)
-    ]
+def _alternatives(lattice: Lattice, choice: Choice, position: int) -> list[tuple[str, float]]:
+    """The chosen norm first. Its rivals get no more probability than its score leaves them."""
+    share, score = float(choice.shares[position]), float(choice.scores[position])
+    scale = min(score / share, (1 - score) / max(1 - share, 1e-6))
+    found = {norm_of(lattice.spellings[choice.rows[position]]): score}
+    rivals = zip(choice.rivals[position], count(lattice.starts[position]))
+    for probability, row in sorted(rivals, reverse=True):
+        found.setdefault(norm_of(lattice.spellings[row]), probability * scale)
+    return list(found.items())
 
 
 def _letters(words: Sequence[str]) -> str:

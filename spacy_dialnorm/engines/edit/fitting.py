@@ -1,31 +1,46 @@
-"""Fits the decoder's rankers on each training word as if it had not been seen."""
+"""Fits the decoder on each stretch of the training text as if the model had never seen it.
+
+A stretch is unbroken, so a speaker's habits, or the translations of one sentence, are held out
+together, as they are in use.
+"""
 
 import random
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from zlib import crc32
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
+from thinc.api import Model
 
-from ...learning.hashing import hash_strings
+from ...learning.hashing import HashTable
 from ...learning.lexicon import Lexicon
 from ...learning.ranker import Groups, Ranker
-from ..forms import OPAQUE, is_word
-from ..memory import Memory, Sample
-from .candidates import FREQUENT, CandidateFinder, Candidates, Query, edge_words
-from .decoder import Decoder
-from .shortlists import EDGE, Lattice, Shortlist, Shortlists
+from ..forms import OPAQUE
+from ..memory import Memory, Sample, words_of_targets
+from .candidates import CandidateFinder, Candidates
+from .context import count_context, ngram_keys
+from .decoder import Decoder, confidence_features, pick
+from .shortlists import PADDING, Lattice, Shortlists, lay_out
 
+_FEWEST_STRETCHES = 20
+_CHUNK = 20_000
 _MOST_OCCURRENCES = 10
+# One stretch in so many is kept from the context ranker at first, to calibrate on.
+_CHECKED = 5
 # How often training hides a sentence's dialect, and how often it gives a wrong one.
 _NO_DIALECT = 0.1
 _WRONG_DIALECT = 0.08
-# The member of a rare word that every network has seen. It serves only as context.
-_UNTESTABLE = -1
 
 
-def fold_of(sample: Sample, folds: int) -> int:
-    return crc32(" ".join(sample.forms).encode("utf-8", "surrogatepass")) % folds
+def number_stretches(samples: Sequence[Sample], folds: int) -> list[int]:
+    """Cut each dialect's text into equal stretches. Stretch i belongs to fold `i % folds`."""
+    count = folds * -(-_FEWEST_STRETCHES // folds)
+    totals, seen = Counter(sample.dialect for sample in samples), Counter[int]()
+    numbers = []
+    for sample in samples:
+        numbers.append(count * seen[sample.dialect] // totals[sample.dialect])
+        seen[sample.dialect] += 1
+    return numbers
 
 
 def noisy_dialect(dialect: int, count: int, chance: float) -> int:
@@ -36,105 +51,162 @@ def noisy_dialect(dialect: int, count: int, chance: float) -> int:
     return 1 + int(wrong * count) if wrong < 1 else dialect
 
 
+def count_ngrams(samples: Sequence[Sample]) -> HashTable:
+    keys = []
+    for start in range(0, len(samples), _CHUNK):
+        targets = [
+            [form if target is None else target for form, target in zip(s.forms, s.targets)]
+            for s in samples[start : start + _CHUNK]
+        ]
+        keys.append(ngram_keys(targets))
+    return HashTable.count(np.concatenate(keys))
+
+
+@dataclass
+class _Stretch:
+    """Held-out running text. Each position has a query's number, a target and a weight."""
+
+    ngrams: HashTable
+    found: list[Candidates]
+    words: np.ndarray
+    targets: list[str | None]
+    weights: np.ndarray
+
+
 def fit_decoder(
     start: Decoder,
-    samples: Sequence[Sample],
+    stretches: Mapping[int, Sequence[Sample]],
+    memory: Memory,
     finder: CandidateFinder,
-    folds: int,
+    blind: Sequence[Model],
     unnamed_weight: float,
 ) -> Decoder:
-    """A new decoder, trained from `start`."""
-    members = len(finder.tagger.networks)
-    queries, words = _lay_out(_held_out_queries(samples, finder.memory, members, folds))
-    weights = np.array([1.0 if query.own_dialect else unnamed_weight for query in queries])
-    asked: list[int] = []
-    found: list[Candidates] = []
-    for member in (None, *range(members)):
-        indices = [index for index, query in enumerate(queries) if query.member == member]
-        unseen = (sample for sample in samples if fold_of(sample, folds) == member)
-        vocabulary = Lexicon.from_counts(finder.memory.target_words(unseen))
-        blind = replace(finder, member=member, vocabulary=vocabulary)
-        asked += indices
-        found += blind.find([queries[index] for index in indices])
-
-    # Counts settle frequent words anyway, and these would crowd out the rest.
-    totals = {form: finder.memory.total(form) for form in {query.form for query in queries}}
-    shares = _MOST_OCCURRENCES / np.maximum([totals[q.form] for q in queries], _MOST_OCCURRENCES)
-    importance = (weights * shares * np.bincount(words))[asked]
-    ranker = _fit_alone(start.ranker, [queries[index] for index in asked], found, importance)
-    decoder = Decoder(ranker, start.context)
-
-    shortlists = [[(query.own_target or query.form, 1.0)] for query in queries]
-    for index, shortlist in zip(asked, decoder.shortlists(found)):
-        shortlists[index] = shortlist
-    del found
-    lattice, gold = _gold_lattice(queries, shortlists, words)
-    positions = np.flatnonzero((gold >= 0) & (lattice.sizes > 1))
-    if len(positions):
-        decoder.context = start.context.fit(
-            lattice, positions, gold[positions], weights[words[positions]], finder.ngrams
-        )
-    return decoder
-
-
-def _fit_alone(
-    start: Ranker, queries: Sequence[Query], found: Sequence[Candidates], importance: np.ndarray
-) -> Ranker:
-    spellings = [options for part in found for options in part.spellings]
-    contested = [index for index, options in enumerate(spellings) if len(options) > 1]
-    if not contested:
-        return start
-    groups = Groups.concatenate([part.groups for part in found if part.groups])
-    gold = np.array([_place(queries[index].own_target, spellings[index]) for index in contested])
-    usable = np.flatnonzero(gold >= 0)
-    return start.fit(groups.select(usable), gold[usable], importance[contested][usable])
-
-
-def _gold_lattice(
-    queries: Sequence[Query], shortlists: Sequence[Shortlist], words: np.ndarray
-) -> tuple[Lattice, np.ndarray]:
-    """The training text, and each position's right place in its shortlist, or -1."""
-    store = Shortlists()
-    store.extend(queries, shortlists)
-    lattice = Lattice(store, words)
-    targets = [query.form if query.own_target is None else query.own_target for query in queries]
-    edges = hash_strings([word for target in targets for word in edge_words(target)])
-    lattice.gold_edges = edges.reshape(-1, 2)[words]
-    gold = [
-        _place(query.own_target, [spelling for spelling, _ in shortlist])
-        for query, shortlist in zip(queries, shortlists)
-    ]
-    return lattice, np.array(gold)[words]
-
-
-def _place(target: str | None, spellings: list[str]) -> int:
-    return spellings.index(target) if target in spellings else -1
-
-
-def _lay_out(sentences: Iterable[Iterable[Query]]) -> tuple[list[Query], np.ndarray]:
-    """The distinct queries, and the padded running text as indices into them."""
-    indices = {Query(EDGE, 0): 0}
-    words = [0, 0]
-    for sentence in sentences:
-        words += [indices.setdefault(query, len(indices)) for query in sentence]
-        words += (0, 0)
-    return list(indices), np.array(words)
-
-
-def _held_out_queries(
-    samples: Sequence[Sample], memory: Memory, members: int, folds: int
-) -> Iterator[list[Query]]:
+    """A new decoder, trained from `start`. Network i of `blind` has not seen fold i."""
+    target_words = memory.target_words()
     rng = random.Random(0)
-    frequent = {
-        form for form in memory.counts if not is_word(form) or memory.total(form) > FREQUENT
-    }
+    held_out = []
+    for number, samples in sorted(stretches.items()):
+        own_words = words_of_targets(Counter(t for s in samples for t in s.targets if t))
+        ngrams = count_ngrams(samples)
+        fold = number % finder.settings.folds
+        blinded = replace(
+            finder,
+            counts=memory.without(samples),
+            networks=blind[fold : fold + 1],
+            vocabulary=Lexicon.from_counts(target_words - own_words),
+            ngrams=finder.ngrams - ngrams,
+        )
+        dialects = [noisy_dialect(s.dialect, len(memory.dialects), rng.random()) for s in samples]
+        held_out.append(_Stretch(ngrams, *_run(blinded, samples, dialects, unnamed_weight)))
+    decoder = replace(start, ranker=_fit_alone(start.ranker, held_out))
+    return _fit_in_context(decoder, held_out, finder.ngrams, finder.settings.keep_bonus)
+
+
+def _run(
+    finder: CandidateFinder,
+    samples: Sequence[Sample],
+    dialects: Sequence[int],
+    unnamed_weight: float,
+) -> tuple[list[Candidates], np.ndarray, list[str | None], np.ndarray]:
+    queries = lay_out(zip((sample.forms for sample in samples), dialects))
+    numbers = {query: number for number, query in enumerate(dict.fromkeys(queries))}
+    found = list(finder.find(list(numbers)))
+    padding: list[str | None] = [None] * len(PADDING)
+    targets, weights = padding.copy(), [0.0] * len(PADDING)
     for sample in samples:
-        dialect = noisy_dialect(sample.dialect, len(memory.dialects), rng.random())
-        fold = fold_of(sample, folds)
-        member = fold if fold < members else _UNTESTABLE
-        yield [
-            Query(form, dialect)
-            if target is None or form == OPAQUE
-            else Query(form, dialect, target, sample.dialect, None if form in frequent else member)
-            for form, target in zip(sample.forms, sample.targets)
+        targets += *sample.targets, *padding
+        weight = 1.0 if sample.dialect else unnamed_weight
+        weights += [weight] * (len(sample.forms) + len(PADDING))
+    # With no network that is blind to them, words that need one serve only as context.
+    least = 0 if finder.networks else np.log1p(finder.settings.trusted_count - 0.5)
+    testable = np.concatenate([part.support[:, 0] for part in found]) >= least
+    testable &= [form != OPAQUE for form, _ in numbers]
+    words = np.array([numbers[query] for query in queries])
+    known = np.array([target is not None for target in targets])
+    return found, words, targets, np.array(weights, np.float32) * (testable[words] & known)
+
+
+def _fit_alone(start: Ranker, held_out: Sequence[_Stretch]) -> Ranker:
+    examples = [example for stretch in held_out for example in _contests(stretch)]
+    if not examples:
+        return start
+    groups, gold, importance = zip(*examples)
+    return start.fit(Groups.concatenate(groups), np.concatenate(gold), np.concatenate(importance))
+
+
+def _contests(stretch: _Stretch) -> Iterator[tuple[Groups, np.ndarray, np.ndarray]]:
+    """Each distinct word with a target among several candidates: features, gold and weight."""
+    weights: dict[int, Counter[str | None]] = {}
+    for word, target, weight in zip(
+        stretch.words.tolist(), stretch.targets, stretch.weights.tolist()
+    ):
+        if weight:
+            weights.setdefault(word, Counter())[target] += weight  # type: ignore[assignment]
+    first = 0
+    for part in stretch.found:
+        starts, contested = part.sizes.cumsum() - part.sizes, np.flatnonzero(part.sizes > 1)
+        rows = []
+        for group, query in enumerate(contested.tolist()):
+            spellings = part.spellings[starts[query] : starts[query] + part.sizes[query]]
+            # Counts settle frequent words anyway, and these would crowd out the rest.
+            share = _MOST_OCCURRENCES / max(np.exp(part.support[query, 0]), _MOST_OCCURRENCES)
+            for target, weight in weights.get(first + query, {}).items():
+                if target in spellings:
+                    rows.append((group, spellings.index(target), weight * share))
+        first += len(part.sizes)
+        if rows and part.groups:
+            groups, gold, importance = map(np.array, zip(*rows))
+            yield part.groups.select(groups), gold, importance
+
+
+def _fit_in_context(
+    decoder: Decoder, held_out: Sequence[_Stretch], ngrams: HashTable, keep_bonus: float
+) -> Decoder:
+    shortlists, words = Shortlists(), []
+    for stretch in held_out:
+        words.append(stretch.words + shortlists.count)
+        while stretch.found:
+            shortlists.extend(decoder.shorten(stretch.found.pop(0)))
+    lattice = Lattice(shortlists, np.concatenate(words))
+    owners = np.arange(len(words)).repeat([len(some) for some in words])
+    weights = np.concatenate([stretch.weights for stretch in held_out])
+    gold = _gold_places(lattice, [target for stretch in held_out for target in stretch.targets])
+    positions = np.flatnonzero((weights > 0) & (lattice.sizes > 1))
+    if not (gold[positions] >= 0).any():
+        return decoder
+    groups = Groups.concatenate(
+        [
+            count_context(lattice, own, ngrams - stretch.ngrams)
+            for number, stretch in enumerate(held_out)
+            if len(own := positions[owners[positions] == number])
         ]
+    )
+
+    def fitted(wanted: np.ndarray) -> Decoder:
+        chosen = np.flatnonzero(wanted[positions] & (gold[positions] >= 0))
+        at = positions[chosen]
+        context = decoder.context.fit(lattice, at, groups.select(chosen), gold[at], weights[at])
+        return replace(decoder, context=context)
+
+    checked = (owners % _CHECKED == 0) & (weights > 0)
+    rows, shares = lattice.starts.copy(), np.ones(len(gold), np.float32)
+    if len(chosen := np.flatnonzero(checked[positions])):
+        at = positions[chosen]
+        probabilities = fitted(~checked).context.probabilities(lattice, at, groups.select(chosen))
+        rows[at], shares[at] = pick(lattice, at, probabilities, keep_bonus)
+    calibration = decoder.calibration.fit(
+        shares[checked],
+        confidence_features(lattice, rows)[checked],
+        (rows == lattice.starts + gold)[checked],
+        weights[checked],
+    )
+    return replace(fitted(weights > 0), calibration=calibration)
+
+
+def _gold_places(lattice: Lattice, targets: Sequence[str | None]) -> np.ndarray:
+    """Each position's right place in its shortlist, or -1."""
+    places = []
+    for start, size, target in zip(lattice.starts.tolist(), lattice.sizes.tolist(), targets):
+        spellings = lattice.spellings[start : start + size]
+        places.append(spellings.index(target) if target in spellings else -1)
+    return np.array(places)

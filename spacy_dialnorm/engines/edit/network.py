@@ -18,6 +18,8 @@ class Characters(NamedTuple):
     # How many characters of the same word stand before and after each.
     before: np.ndarray
     after: np.ndarray
+    # A vector to add to each character's embedding. Backpropagation returns its gradient.
+    context: np.ndarray | None = None
 
 
 def build_char_tagger(width: int = 64, dilations: list[int] = [1, 1, 2, 4]) -> Model:  # noqa: B006
@@ -53,9 +55,9 @@ def grow(model: Model, features: int, labels: int) -> None:
         model.set_param(name, param)  # type: ignore[arg-type]
 
 
-def _rms_norm(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _rms_norm(X: np.ndarray, out: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
     scale = (np.einsum("ij,ij->i", X, X) / np.float32(X.shape[1]) + _EPSILON)[:, None] ** -0.5
-    return X * scale, scale
+    return np.multiply(X, scale, out=out), scale
 
 
 def _backprop_rms_norm(dY: np.ndarray, Y: np.ndarray, scale: np.ndarray) -> np.ndarray:
@@ -76,29 +78,42 @@ def _forward(model: Model, X: Characters, is_train: bool) -> tuple[np.ndarray, C
     params: dict = {name: model.get_param(name) for name in model.param_names}
     dilations = model.attrs["dilations"]
     H = params["E"].take(X.features.T, axis=0).sum(0)
+    if X.context is not None:
+        H += X.context
     rows, width = H.shape
+    # A word must not see its neighbours in the batch: past its edges lies a row of zeros.
+    padded, here = np.zeros((rows + 1, width), np.float32), np.arange(rows)
+    windows = {
+        step: np.array(
+            [
+                np.where(X.before < step, rows, here - step),
+                here,
+                np.where(X.after < step, rows, here + step),
+            ]
+        ).T.ravel()
+        for step in set(dilations)
+    }
     if is_train:
         masks = _dropout_masks(len(dilations) + 1, H.shape, model.attrs["dropout_rate"])
         H *= masks[-1]
     saved = []
     for layer, step in enumerate(dilations):
-        Z, scale = _rms_norm(H)
-        window = np.empty((rows, 3, width), np.float32)
-        window[step:, 0], window[:, 1], window[:-step, 2] = Z[:-step], Z, Z[step:]
-        # A word must not see its neighbours in the batch.
-        window[X.before < step, 0] = window[X.after < step, 2] = 0
-        flat = window.reshape(rows, -1)
-        value, gate = np.add(flat @ params[f"W{layer}"], params[f"b{layer}"])
+        Z, scale = _rms_norm(H, padded[:-1])
+        flat = padded.take(windows[step], axis=0, mode="clip").reshape(rows, -1)
+        halves = flat @ params[f"W{layer}"]
+        halves += params[f"b{layer}"]
+        value, gate = halves
         np.maximum(gate, 0, out=gate)
         if is_train:
             gate *= masks[layer]
-            saved.append((Z, scale, flat, value, gate))
-        H += value * gate
+            saved.append((Z.copy(), scale, flat, value.copy(), gate))
+        value *= gate
+        H += value
     top, top_scale = _rms_norm(H)
     logits = top @ params["W"].T
     logits += params["b"]
 
-    def backprop(d_logits: np.ndarray) -> None:
+    def backprop(d_logits: np.ndarray) -> np.ndarray:
         grads = {"W": d_logits.T @ top, "b": d_logits.sum(0)}
         dH = _backprop_rms_norm(d_logits @ params["W"], top, top_scale)
         for layer, step in reversed(list(enumerate(dilations))):
@@ -117,8 +132,10 @@ def _forward(model: Model, X: Characters, is_train: bool) -> tuple[np.ndarray, C
         one_hot = np.zeros((len(used), rows), np.float32)
         one_hot[columns.reshape(X.features.shape), np.arange(rows)[:, None]] = 1
         grads["E"] = np.zeros_like(params["E"])
-        grads["E"][used] = one_hot @ (dH * masks[-1])
+        dH *= masks[-1]
+        grads["E"][used] = one_hot @ dH
         for name, grad in grads.items():
             model.inc_grad(name, grad)
+        return dH
 
     return logits, backprop

@@ -1,34 +1,70 @@
 """Keeps the surviving candidates of each distinct word in arrays, ready for ranking in context."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import repeat
+from typing import NamedTuple
 
 import numpy as np
+from rapidfuzz.distance import Postfix, Prefix
 
 from ...learning.hashing import hash_strings
 from ...learning.ranker import ranges
-from .candidates import Query, edge_words
+from .candidates import Query, all_edge_words
 
-# A word's candidates with their probabilities, the likeliest first.
-Shortlist = list[tuple[str, float]]
-# Two of these stand on each side of every sentence.
 EDGE = "\x05"
+# This stands on each side of every sentence.
+PADDING = (EDGE, 0), (EDGE, 0)
 # The columns of `Shortlists.keys`: hashes of aspects of a candidate.
 HEAD, TAIL, FORM, WHOLE, EDIT, ENDING = range(6)
 _NO_EDIT = "="
 _NO_EDIT_KEY = hash_strings([_NO_EDIT])[0]
 
 
-def _aspects(form: str, spelling: str) -> tuple[str, ...]:
-    edit = _NO_EDIT
-    if form != spelling:
-        start, end, limit = 0, 0, min(len(form), len(spelling))
-        while start < limit and form[start] == spelling[start]:
-            start += 1
-        while start + end < limit and form[~end] == spelling[~end]:
-            end += 1
-        old, new = form[start : len(form) - end], spelling[start : len(spelling) - end]
-        edit = f"{'-' if start else ''}{old}>{new}{'-' if end else ''}"
-    return *edge_words(spelling), form, spelling + "\n", edit, spelling[-2:] + "\n"
+class Survivors(NamedTuple):
+    """Each query has `sizes[i]` spellings in turn, the likeliest first."""
+
+    queries: Sequence[Query]
+    spellings: list[str]
+    priors: np.ndarray
+    sizes: np.ndarray
+    support: np.ndarray
+
+
+def _edit(form: str, spelling: str) -> str:
+    if form == spelling:
+        return _NO_EDIT
+    start = Prefix.similarity(form, spelling)
+    old, new = form[start:], spelling[start:]
+    if end := Postfix.similarity(old, new):
+        return f"{'-' if start else ''}{old[:-end]}>{new[:-end]}-"
+    return f"{'-' if start else ''}{old}>{new}"
+
+
+def _keys(found: Survivors) -> np.ndarray:
+    spellings, sizes, forms = found.spellings, found.sizes, [form for form, _ in found.queries]
+    words, edges = all_edge_words(spellings)
+    # What a candidate is, and what it does to its word, matter only where it has rivals.
+    rivals = np.flatnonzero(sizes.repeat(sizes) > 1)
+    owners = np.arange(len(sizes)).repeat(sizes)
+    pairs = [(forms[i], spellings[j]) for i, j in zip(owners[rivals].tolist(), rivals.tolist())]
+    hashes = hash_strings(
+        [
+            *words,
+            *forms,
+            *[spelling[-2:] + "\n" for spelling in spellings],
+            *[spelling + "\n" for _, spelling in pairs],
+            *[_edit(*pair) for pair in pairs],
+        ]
+    )
+    keys = np.zeros((ENDING + 1, len(spellings)), np.uint32)
+    rest = hashes[len(words) + len(forms) :]
+    keys[:FORM], keys[FORM] = hashes[edges], hashes[len(words) + owners]
+    keys[ENDING] = rest[: len(spellings)]
+    keys[EDIT] = (
+        np.array([forms[i] == s for i, s in zip(owners.tolist(), spellings)]) * _NO_EDIT_KEY
+    )
+    keys[WHOLE:ENDING, rivals] = rest[len(spellings) :].reshape(2, -1)
+    return keys.T
 
 
 def _appended(array: np.ndarray, used: int, rows: np.ndarray) -> np.ndarray:
@@ -45,27 +81,30 @@ class Shortlists:
     def __init__(self) -> None:
         self.count = 0
         self.starts, self.sizes = np.zeros(0, np.int64), np.zeros(0, np.int64)
-        self.dialects = np.zeros(0, np.uint32)
+        self.dialects, self.support = np.zeros(0, np.uint32), np.zeros((0, 2), np.float32)
         self.spellings: list[str] = []
         self.priors = np.zeros(0, np.float32)
         self.keys = np.zeros((0, ENDING + 1), np.uint32)
 
-    def extend(self, queries: Sequence[Query], shortlists: Sequence[Shortlist]) -> None:
-        sizes, rows = np.array([len(shortlist) for shortlist in shortlists]), len(self.spellings)
-        self.starts = _appended(self.starts, self.count, rows + sizes.cumsum() - sizes)
-        self.sizes = _appended(self.sizes, self.count, sizes)
-        self.dialects = _appended(self.dialects, self.count, np.array([q.dialect for q in queries]))
-        self.count += len(queries)
-        spellings, priors = zip(*(item for shortlist in shortlists for item in shortlist))
-        aspects = [
-            aspect
-            for query, shortlist in zip(queries, shortlists)
-            for spelling, _ in shortlist
-            for aspect in _aspects(query.form, spelling)
-        ]
-        self.keys = _appended(self.keys, rows, hash_strings(aspects).reshape(len(spellings), -1))
-        self.priors = _appended(self.priors, rows, np.array(priors))
-        self.spellings += spellings
+    def extend(self, found: Survivors) -> None:
+        sizes, words, rows = found.sizes, self.count, len(self.spellings)
+        self.starts = _appended(self.starts, words, rows + sizes.cumsum() - sizes)
+        self.sizes = _appended(self.sizes, words, sizes)
+        self.support = _appended(self.support, words, found.support)
+        self.dialects = _appended(self.dialects, words, np.array([d for _, d in found.queries]))
+        self.keys = _appended(self.keys, rows, _keys(found))
+        self.priors = _appended(self.priors, rows, found.priors)
+        self.spellings += found.spellings
+        self.count += len(sizes)
+
+
+def lay_out(sentences: Iterable[tuple[Sequence[str], int]]) -> list[Query]:
+    """Sentences of forms, each with its dialect, as padded running text."""
+    queries = [*PADDING]
+    for forms, dialect in sentences:
+        queries += zip(forms, repeat(dialect))
+        queries += PADDING
+    return queries
 
 
 class Lattice:
@@ -73,10 +112,9 @@ class Lattice:
 
     def __init__(self, shortlists: Shortlists, words: np.ndarray) -> None:
         self.keys, self.priors = shortlists.keys, shortlists.priors
+        self.spellings = shortlists.spellings
         self.starts, self.sizes = shortlists.starts[words], shortlists.sizes[words]
-        self.dialects = shortlists.dialects[words]
-        # In training, the hashes of the first and last word of each position's gold.
-        self.gold_edges: np.ndarray | None = None
+        self.dialects, self.support = shortlists.dialects[words], shortlists.support[words]
 
     def rows(self, positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The candidates at some positions, and how many each has."""
@@ -84,7 +122,7 @@ class Lattice:
         return ranges(self.starts[positions], sizes), sizes
 
     def is_unchanged(self, rows: np.ndarray) -> np.ndarray:
-        return self.keys[rows, EDIT] == _NO_EDIT_KEY
+        return self.keys[:, EDIT][rows] == _NO_EDIT_KEY
 
     def best(self, positions: np.ndarray) -> np.ndarray:
-        return self.keys[self.starts[positions]]
+        return self.keys.take(self.starts.take(positions), axis=0)

@@ -1,0 +1,13 @@
+"""The settings of the edit engine that are saved with a model."""
+
+from typing import NamedTuple
+
+
+class Settings(NamedTuple):
+    folds: int
+    candidates: int
+    keep_bonus: float
+    # The counts alone speak for a word that was seen this often, which saves most of the time.
+    trusted_count: int
+    # A proposal that is no known word needs these odds against the tagger's first choice.
+    least_odds: float = 0.02
