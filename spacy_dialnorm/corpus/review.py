@@ -1,6 +1,7 @@
 """The review file: a table of doubtful words, which is read back as corrections."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ import regex
 
 from ..alignment.texts import SET_ASIDE, align
 from ..errors import FileError
+from ..text.spelling import fold
 from .aligned import Aligned
 from .entries import plain_name, tidy
 from .rows import (
@@ -27,7 +29,8 @@ SUFFIXES = ".csv", ".tsv", ".xlsx"
 _NEEDED = {"word", "norm", "correction", "sentence"}
 _OPEN, _CLOSE = "⟦", "⟧"
 _NOTHING = "∅"
-_FIRST_ALTERNATIVE = regex.compile(r"(.+?) \(\d+%\)")
+_TICKS = "ok", "x"
+_ALTERNATIVE = regex.compile(r"(.+?) \(\d+%\)")
 
 
 class Doubt(NamedTuple):
@@ -93,28 +96,52 @@ def _read_rows(path: Path, header: Row, rows: Iterable[Row]) -> Iterator[Aligned
         if any(texts[len(names) :]):
             raise too_many_cells(path, line)
         cells = dict.fromkeys(HEADER, "") | dict(zip(names, texts))
-        if not _is_header(texts) and (correction := _correction(cells)):
-            yield _sentence(path, line, cells, correction.replace(_NOTHING, ""))
+        column = "norm" if _is_typed_over(cells) else "correction"
+        if not cells[column] or _is_header(texts):
+            continue
+        if isinstance(values[names.index(column)], bool | date):
+            problem = "the spreadsheet made a value of the correction. Type ' before it."
+            raise FileError(path, line, problem)
+        yield _sentence(path, line, cells, _spelling(path, line, cells[column], cells["norm"]))
 
 
-def _correction(cells: Mapping[str, str]) -> str:
-    proposed = _FIRST_ALTERNATIVE.match(cells["alternatives"])
-    is_typed_over = proposed and proposed[1] != cells["norm"]
-    return cells["correction"] or (cells["norm"] if is_typed_over else "")
+def _is_typed_over(cells: Mapping[str, str]) -> bool:
+    proposed = _ALTERNATIVE.match(cells["alternatives"])
+    # A spreadsheet writes words such as "wahr" back in capitals.
+    return bool(proposed and fold(proposed[1]) != fold(cells["norm"]) and not cells["correction"])
+
+
+def _spelling(path: Path, line: int, text: str, norm: str) -> str:
+    if copied := _ALTERNATIVE.fullmatch(text):
+        text = copied[1]
+    if text in (_NOTHING, "-"):
+        return ""
+    if text != norm and (fold(text) in _TICKS or not any(map(str.isalnum, text))):
+        problem = f"'{text}' reads like a tick or a query. Write the spelling, or clear the cell."
+        raise FileError(path, line, problem)
+    return text
+
+
+def _around(word: str, sentence: str) -> tuple[str, str] | None:
+    """The text before and after a word."""
+    before, marked, after = sentence.partition(f"{_OPEN}{word}{_CLOSE}")
+    if marked:
+        return before, after
+    # The word was widened to take in a neighbour, or stands in a row of the user's own.
+    text = sentence.replace(_OPEN, "").replace(_CLOSE, "")
+    places = list(regex.finditer(rf"(?i)(?<!\w){regex.escape(word)}(?!\w)", text))
+    nearest = min(places, key=lambda each: abs(each.start() - sentence.find(_OPEN)), default=None)
+    return (text[: nearest.start()], text[nearest.end() :]) if nearest else None
 
 
 def _sentence(path: Path, line: int, cells: Mapping[str, str], correction: str) -> Aligned:
-    word, marked = cells["word"], cells["sentence"]
-    text = marked.replace(_OPEN, "").replace(_CLOSE, "")
-    # The word may have been widened to take in a neighbour, or be in a row of the user's own.
-    places = list(regex.finditer(rf"(?<!\w){regex.escape(word)}(?!\w)", text)) if word else []
-    if not places:
+    word = cells["word"]
+    context = _around(word, cells["sentence"] or word) if word else None
+    if not context:
         problem = f"the word '{word}' is not in the row's sentence. Change only 'correction'."
         raise FileError(path, line, problem)
-    mark = marked.find(_OPEN)
-    place = next((match for match in places if match.end() > mark), places[0])
     # With a space on each side, no tokenizer puts the word in one token with unchecked text.
-    before, after = text[: place.start()].strip(), text[place.end() :].strip()
+    before, after = map(str.strip, context)
     before, gap = before + " " * bool(before), " " * bool(after)
     starts, pieces, _ = align(word + gap, correction + gap * bool(correction))
     parts = [

@@ -1,6 +1,6 @@
 """Scores speech recognition output, with and without counting spelling variants."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -60,24 +60,32 @@ def _count(reference: str, hypothesis: str) -> Counts:
 def _agreeing(reference: Aligned, hypothesis: Aligned) -> Aligned:
     """Give each word that was recognized rightly the norm that it has in the reference.
 
-    Norms depend on context, so an error would otherwise spread to its neighbours.
+    Norms depend on context, so an error would otherwise spread to its neighbours. A word is also
+    right if its norm is the other side's word: a model may respell what is standard already.
     """
     right, found = reference.source_pieces(), hypothesis.source_pieces()
-    keys = ([fold(word.strip()) for word in side] for side in (right, found))
     pieces = list(hypothesis.pieces)
-    for start, own_start, size in LCSseq.opcodes(*keys).as_matching_blocks():
-        for step in range(size):
-            word, piece, index = (
-                right[start + step],
-                reference.pieces[start + step],
-                own_start + step,
-            )
-            if word != found[index] or step == size - 1:
-                # The gap after the word is the hypothesis's own, and so is the letter case.
-                norm = piece.strip()
-                if word.strip() != found[index].strip():
-                    norm = match_case(fold(norm), found[index])
-                gap = pieces[index] or found[index]
-                piece = norm + " " * gap.endswith(" ")
-            pieces[index] = piece
+
+    def adopt(own: int, other: int) -> None:
+        """The letter case stays the hypothesis's own, and so does the gap after the word."""
+        norm = reference.pieces[other].strip()
+        if found[own][0].isupper() != right[other][0].isupper():
+            norm = match_case(fold(norm), found[own])
+        pieces[own] = norm + " " * (pieces[own] or found[own]).endswith(" ")
+
+    for words, others in ((hypothesis.pieces, right), (found, reference.pieces)):
+        for own, other, _ in _matches(words, others):
+            adopt(own, other)
+    for own, other, is_last in _matches(found, right):
+        if found[own] == right[other] and not is_last:
+            pieces[own] = reference.pieces[other]
+        else:
+            adopt(own, other)
     return replace(hypothesis, pieces=pieces)
+
+
+def _matches(words: Sequence[str], others: Sequence[str]) -> Iterator[tuple[int, int, bool]]:
+    """The places of the words that two lists share, and whether each ends a run of them."""
+    keys = ([fold(word.strip()) for word in side] for side in (words, others))
+    for own, other, size in LCSseq.opcodes(*keys).as_matching_blocks():
+        yield from ((own + step, other + step, step == size - 1) for step in range(size))

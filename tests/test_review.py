@@ -1,0 +1,137 @@
+"""The review file: what it lists, how it is read back, and what a model learns from it."""
+
+import csv
+
+import openpyxl
+import pytest
+import spacy
+from hypothesis import given
+from hypothesis import strategies as st
+
+from spacy_dialnorm import DialnormError
+from spacy_dialnorm.corpus.readers import read_corpus
+from spacy_dialnorm.corpus.review import CORRECTED, HEADER, Doubt
+from spacy_dialnorm.evaluation.doubts import Doubts
+from spacy_dialnorm.streams.tables import write_table
+
+TEXT = [
+    "=1+1 بدي هيدا ل بيتو",
+    "",
+    '@sami عم بحكي معو،كتير "منيح"; صح',
+    "أنا مش عايز أروح النهارده.",
+]
+
+
+def table(path):
+    if path.suffix == ".xlsx":
+        cells = list(openpyxl.load_workbook(path).active.iter_rows())
+        assert all(cell.data_type != "f" for row in cells for cell in row)
+        rows = [[cell.value or "" for cell in row] for row in cells]
+    else:
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            rows = list(csv.reader(file, delimiter="," if path.suffix == ".csv" else "\t"))
+        assert not any(cell.startswith(("=", "@", "+", "-")) for row in rows for cell in row)
+    return [dict(zip(rows[0], row)) for row in rows[1:]]
+
+
+def save(path, rows):
+    cells = [HEADER, *([row.get(name, "") for name in HEADER] for row in rows)]
+    if path.suffix == ".xlsx":
+        write_table(path, HEADER, cells[1:])
+    else:
+        with path.open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file, delimiter=";" if path.suffix == ".csv" else "\t").writerows(cells)
+    return path
+
+
+def corrected(sentence):
+    parts = zip(sentence.source_pieces(), sentence.pieces, sentence.scores)
+    old, new = zip(*((old, new) for old, new, score in parts if score == CORRECTED))
+    return "".join(old).strip(), "".join(new).strip()
+
+
+@pytest.fixture
+def text(tmp_path):
+    path = tmp_path / "text.txt"
+    path.write_text("\n".join(TEXT), "utf-8")
+    return path
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".xlsx"])
+def test_rows_come_back_unharmed(dialnorm, text, suffix):
+    path = text.with_suffix(suffix)
+    dialnorm("review", text, "-l", "ar", "-o", path)
+    rows = table(path)
+    scores = [float(row["score"]) for row in rows]
+    assert scores == sorted(scores)
+    assert {row["place"] for row in rows} == {"line 1", "line 3", "line 4"}
+    assert all(row["alternatives"].startswith(row["norm"] + " (") for row in rows)
+    with pytest.raises(DialnormError, match="no row is corrected"):
+        read_corpus(path)
+
+    sentences = read_corpus(save(path, [row | {"correction": row["norm"]} for row in rows]))
+    assert [*map(corrected, sentences)] == [(row["word"], row["norm"]) for row in rows]
+    assert [each.dialect for each in sentences] == [row["dialect"] for row in rows]
+    letters = {"".join(each.source.split()) for each in sentences}
+    assert letters == {"".join(line.split()) for line in TEXT if line}
+
+
+def test_a_review_is_never_written_over(dialnorm, text):
+    path = save(text.with_suffix(".csv"), [{"word": "ja", "correction": "jag"}])
+    with pytest.raises(DialnormError, match="may hold corrections"):
+        dialnorm("review", text, "-l", "ar", "-o", path)
+    assert corrected(*read_corpus(path)) == ("ja", "jag")
+
+
+@given(
+    st.lists(st.tuples(st.sampled_from("abcdefgh"), st.integers(1, 90)), min_size=1, max_size=30)
+)
+def test_the_least_certain_words_are_kept_once_each(scored):
+    doc = spacy.tokens.Doc(spacy.vocab.Vocab(), [word for word, _ in scored])
+    lowest = {}
+    for token, (word, score) in zip(doc, scored):
+        token._.norm, token._.norm_score = word * 2, score / 100
+        lowest[word] = min(lowest.get(word, 1), score / 100)
+    doubts = Doubts(2)
+    doubts.add([doc], ["here"])
+    found = doubts.least_certain()
+    assert [doubt.score for doubt in found] == sorted(lowest.values())[:2]
+    assert all(doubt.score == lowest[doubt.word] for doubt in found)
+
+
+ROW = dict(
+    zip(
+        HEADER,
+        Doubt("i", "i", 0.5, [("i", 0.5), ("en", 0.4)], "i dag ", " mårn", None, "").cells(),
+    )
+)
+
+
+@pytest.mark.parametrize(
+    "edit, target",
+    [
+        ({"correction": " en "}, "i dag en mårn"),
+        ({"norm": "en"}, "i dag en mårn"),
+        ({"correction": "en (40%)"}, "i dag en mårn"),
+        ({"correction": "-"}, "i dag mårn"),
+        ({"word": "i mårn", "correction": "imorgon"}, "i dag imorgon"),
+        ({"word": "dag", "sentence": "dagen i dag", "correction": "da"}, "dagen i da"),
+    ],
+)
+def test_ways_to_correct(tmp_path, edit, target):
+    [sentence] = read_corpus(save(tmp_path / "review.csv", [ROW, ROW | edit, {}]))
+    assert sentence.target == target
+
+
+@pytest.mark.parametrize(
+    "edit, message",
+    [
+        ({"correction": "OK"}, "reads like a tick"),
+        ({"correction": "?"}, "reads like a tick"),
+        ({"correction": True}, "made a value"),
+        ({"word": "da", "correction": "dag"}, "not in the row's sentence"),
+    ],
+)
+def test_what_is_no_correction_is_refused(tmp_path, edit, message):
+    with pytest.raises(DialnormError, match=f"line 3: .*{message}"):
+        read_corpus(save(tmp_path / "review.xlsx", [ROW, ROW | edit]))
