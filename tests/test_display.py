@@ -64,6 +64,10 @@ def test_each_line_has_its_own_dialect(bundled):
     assert Page(render(doc)).within("label") == ["BEI", "CAI", "–"]
 
 
+def test_a_hashtag_in_another_script_stays_whole(bundled):
+    assert '<bdi dir="ltr">#sale 50</bdi> ' in render(bundled("ar")("بدي هيدا #sale 50 هلق"))
+
+
 def test_doubt_is_marked_even_on_an_unchanged_word():
     doc = make_example(BLANK, "a b", "a b").reference
     doc[1]._.norm_score = 0.55

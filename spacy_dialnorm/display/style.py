@@ -13,7 +13,8 @@ STYLE = """
 .dialnorm .text { flex: 1; min-width: 0; font-size: 1.2em; line-height: 1.7; text-align: left;
   white-space: pre-wrap; overflow-wrap: anywhere }
 .dialnorm[dir=rtl] .text { text-align: right }
-.dialnorm .word { display: inline-block; vertical-align: top; text-align: center }
+.dialnorm .word { display: inline-block; vertical-align: top; text-align: center;
+  margin-bottom: .2em }
 .dialnorm .word > :first-child { display: block; padding: 0 .2em; border-bottom: 2px solid }
 .dialnorm .word.unsure > :first-child { border-bottom-style: dashed }
 .dialnorm .word ins { font-weight: 600; text-decoration: none; background: rgba(40, 150, 255, .2) }

@@ -110,7 +110,9 @@ def _line(line: _Line) -> Html:
     parts: list[tuple[str, str]] = []
     for word in line.words:
         text = word.source.removesuffix(" ")
-        parts += [(text, _word(word)), (" ", word.source[len(text) :])]
+        parts.append((text, _word(word)))
+        if text != word.source:
+            parts.append((" ", " "))
     way = direction(line.text, line.usual)
     return tag(
         "div",
