@@ -10,7 +10,6 @@ from typing import Annotated
 import spacy
 from typer import Argument, Exit, Option
 
-from ..components.storage import find_model
 from ..corpus.aligned import Aligned
 from ..corpus.docs import write_docs
 from ..corpus.entries import Columns, tidy
@@ -22,11 +21,17 @@ from ..evaluation.measures import score_norms
 from ..evaluation.pipelines import predict, score_identification
 from ..labels import LEFT_ALONE, STANDARD, STANDARD_LABELS, UNNAMED
 from ..training.output import OutputFolder
-from ..training.plan import EngineName, make_config, shorten, split_dev
-from ..training.run import run_training
+from ..training.plan import choose_start, make_config
+from ..training.recipes import EngineName, MemberName
+from ..training.run import run_training, use_gpu
+from ..training.splits import shorten, split
 from . import options
 from .convert import read_and_report
 from .evaluate import print_table
+
+_MOST_DEV_WORDS = 20_000
+# Generating text is slow, so those engines pick their checkpoints on less.
+_MOST_GENERATED_WORDS = 1500
 
 
 def train(
@@ -37,9 +42,12 @@ def train(
     word_list: Annotated[Path | None, Option(help="Standard words, with any counts.")] = None,
     standard_text: Annotated[Path | None, Option(help="Text in the standard spelling.")] = None,
     base_model: Annotated[
-        str | None, Option(help="A bundled language or a pipeline to start from.")
+        str | None,
+        Option(help="A bundled language or a pipeline; for seq2seq also a Hugging Face model."),
     ] = None,
-    engine: EngineName = "edit",
+    engine: Annotated[EngineName | None, Option(help="Default: the base's, or edit.")] = None,
+    member: Annotated[MemberName | None, Option(help="An ensemble's engine.")] = None,
+    gpu_id: Annotated[int, Option("--gpu-id", "-g", help="A GPU, or -1 for the CPU.")] = -1,
     max_steps: Annotated[int | None, Option(min=1, help="Default: by corpus size.")] = None,
     target: options.Target = None,
     dev_target: Annotated[Path | None, Option(help="As --target, for --dev.")] = None,
@@ -49,8 +57,8 @@ def train(
 ) -> None:
     """Train a pipeline from pairs of dialect text and its normalization."""
     folder, nlp = OutputFolder(output), options.blank(lang)
-    if base_model:
-        find_model(base_model)
+    start = choose_start(engine, member, base_model)
+    use_gpu(gpu_id)
     columns = Columns(source_column, target_column, dialect_column)
     sentences = shorten(read_and_report(corpus, target, columns))
     if dev:
@@ -58,7 +66,9 @@ def train(
     elif len(sentences) < 2:
         raise FileError(corpus, None, "one sentence is too few to split. Add more, or give --dev.")
     else:
-        sentences, held_out = split_dev(sentences)
+        most = _MOST_GENERATED_WORDS if start.generates else _MOST_DEV_WORDS
+        sentences, held_out = split(sentences, most)
+    checked = split(held_out, _MOST_GENERATED_WORDS, 1)[1] if start.generates else held_out
     if all(sentence.dialect in LEFT_ALONE for sentence in sentences):
         raise FileError(corpus, None, "every pair is labelled standard or foreign. Add dialect.")
     baselines = [
@@ -66,14 +76,14 @@ def train(
         ("Most frequent", score_norms(held_out, most_frequent_replacement(sentences, held_out))),
     ]
 
-    config = make_config(sentences, lang, engine, max_steps, base_model)
+    config = make_config(sentences, lang, start, max_steps)
     with tempfile.TemporaryDirectory() as scratch:
         paths = {
             name: Path(scratch, name) for name in ("train", "dev", "word_list", "labelled_text")
         }
-        _write_resources(paths, sentences, word_list, standard_text, bool(base_model))
+        _write_resources(paths, sentences, word_list, standard_text, bool(start.base))
         write_docs(paths["train"], nlp, sentences)
-        write_docs(paths["dev"], nlp, held_out)
+        write_docs(paths["dev"], nlp, checked)
         del sentences
         config["paths"] = {name: path.as_posix() for name, path in paths.items()}
         previous = signal.signal(signal.SIGTERM, signal.default_int_handler)

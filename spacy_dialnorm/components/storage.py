@@ -11,10 +11,14 @@ from ..errors import DialnormError, FileError
 FORMAT_VERSION = 2
 BUNDLED = Path(__file__).parent.parent / "models"
 SUFFIX = ".bin"
+# Anything larger is a network's weights, which compress slowly and hardly at all.
+_MOST_COMPRESSED_BYTES = 64 * 2**20
 
 
 def pack(data: Any) -> bytes:
-    return zlib.compress(srsly.msgpack_dumps({"format": FORMAT_VERSION, "data": data}))
+    content = srsly.msgpack_dumps({"format": FORMAT_VERSION, "data": data})
+    large = len(content) > _MOST_COMPRESSED_BYTES
+    return zlib.compress(content, zlib.Z_NO_COMPRESSION if large else zlib.Z_DEFAULT_COMPRESSION)
 
 
 def unpack(content: bytes, name: Path | str) -> Any:
@@ -39,11 +43,19 @@ def no_model_error(lang: str) -> DialnormError:
     )
 
 
+def _saved_engines(name: str) -> list[Path]:
+    return sorted(Path(name).glob(f"*/engine{SUFFIX}"))
+
+
+def is_model(name: str) -> bool:
+    return name in bundled_languages() or bool(_saved_engines(name))
+
+
 def find_model(name: str) -> Path:
     """The folder of model files for a bundled language, or inside a saved pipeline."""
     if name in bundled_languages():
         return BUNDLED / name
-    found = sorted(Path(name).glob(f"*/engine{SUFFIX}"))
+    found = _saved_engines(name)
     if not found:
         raise DialnormError(
             f"'{name}' is neither a bundled model ({', '.join(bundled_languages())}) "

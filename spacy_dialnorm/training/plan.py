@@ -1,90 +1,93 @@
-"""Sizes the model and the schedule to a corpus, and divides the corpus."""
+"""Turns the options of `dialnorm train` into a config."""
 
-import random
-from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, NamedTuple
 
 from spacy.util import load_config
 from thinc.api import Config
 
+from ..components.storage import BUNDLED, find_model, is_model
 from ..corpus.aligned import Aligned
+from ..errors import DialnormError
+from .recipes import EngineName, MemberName, Recipe, make_recipe
 
-EngineName = Literal["edit", "lookup"]
-
-_DEV_SHARE = 0.1
-_MOST_DEV_WORDS = 20_000
-_LONGEST_SENTENCE = 100
-_EPOCHS = 20
-_TAGGED_WORDS_A_STEP = 128
-_STEP_LIMITS = 300, 9000
 _CHECKPOINTS = 3
-# Past this many distinct pairs, one held-out tenth is plenty for the rankers.
-_LARGE = 40_000
+# Fewer steps than this are not worth interrupting to generate the dev text.
+_STEPS_A_SLOW_CHECKPOINT = 100
+_ENGINE_NAMES: dict[str, Any] = {
+    "spacy_dialnorm.LookupEngine": "lookup",
+    "spacy_dialnorm.Seq2SeqEngine": "seq2seq",
+    "spacy_dialnorm.CharNMTEngine": "char_nmt",
+    "spacy_dialnorm.CopyEngine": "copy",
+    "spacy_dialnorm.EnsembleEngine": "ensemble",
+}
 
 
-def shorten(sentences: Sequence[Aligned]) -> list[Aligned]:
-    """Cut up what is too long for a sentence, such as a word list with no blank lines."""
-    return [
-        part
-        for each in sentences
-        for part in (
-            each.cut(each.by_word().starts[::_LONGEST_SENTENCE])
-            if len(each.starts) > 2 * _LONGEST_SENTENCE
-            else [each]
+class Start(NamedTuple):
+    """The engine to train, and what it starts from."""
+
+    engine: EngineName
+    member: MemberName = "edit"
+    # A bundled language or a pipeline, and the settings that its engine was saved with.
+    base: str | None = None
+    settings: dict[str, Any] | None = None
+    # A Hugging Face model.
+    checkpoint: str | None = None
+
+    @property
+    def generates(self) -> bool:
+        return bool({self.engine, self.member} & {"seq2seq", "char_nmt"})
+
+
+def choose_start(engine: EngineName | None, member: MemberName | None, base: str | None) -> Start:
+    if member and engine != "ensemble":
+        raise DialnormError("--member names the engine of an ensemble. Add --engine ensemble.")
+    if not base or ("seq2seq" in (engine, member) and not is_model(base)):
+        return Start(engine or "edit", member or "edit", checkpoint=base)
+    folder = find_model(base)
+    settings: dict[str, Any] = {}
+    if BUNDLED not in folder.parents and (path := folder.with_name("config.cfg")).exists():
+        components = load_config(path, interpolate=True)["components"]
+        settings = components.get(folder.name, {}).get("engine", {})
+    own = settings.get("member", settings)
+    start = Start(_name_of(settings), _name_of(own), base, settings, own.get("name"))
+    if (engine or start.engine, member or start.member) != start[:2]:
+        raise DialnormError(
+            f"'{base}' is a model for the {start.engine} engine. Leave out --engine and --member "
+            "to train it further, or leave out --base-model."
         )
-    ]
+    # The edit engine keeps its settings with its weights.
+    return start._replace(settings=None) if start.engine == "edit" else start
 
 
-def split_dev(sentences: Sequence[Aligned]) -> tuple[list[Aligned], list[Aligned]]:
-    """A seeded random tenth, at most, for dev. Both parts keep their order."""
-    words = sum(len(sentence.starts) for sentence in sentences)
-    share = min(_DEV_SHARE, _MOST_DEV_WORDS / words)
-    count = max(1, round(share * len(sentences)))
-    dev = set(random.Random(0).sample(range(len(sentences)), count))
-    train = [sentence for index, sentence in enumerate(sentences) if index not in dev]
-    return train, [sentences[index] for index in sorted(dev)]
+def _name_of(settings: dict[str, Any]) -> Any:
+    return _ENGINE_NAMES.get(settings.get("@misc", "").rpartition(".")[0], "edit")
 
 
 def make_config(
-    sentences: Sequence[Aligned],
-    lang: str,
-    engine: EngineName,
-    max_steps: int | None,
-    base: str | None,
+    sentences: Sequence[Aligned], lang: str, start: Start, max_steps: int | None
 ) -> Config:
-    pairs = Counter(
-        (word.strip(), piece.strip())
-        for sentence in sentences
-        for word, piece in zip(sentence.source_pieces(), sentence.pieces)
-    )
-    # The tagger skips most occurrences of frequent words.
-    tagged = sum(count**0.3 for count in pairs.values())
-    steps = round(_EPOCHS * tagged / _TAGGED_WORDS_A_STEP / _CHECKPOINTS) * _CHECKPOINTS
-    steps = min(max(steps, _STEP_LIMITS[0]), _STEP_LIMITS[1])
-    steps = max_steps or (steps if engine == "edit" else 1)
-    # The last step must be a checkpoint.
-    checkpoints = next(count for count in range(_CHECKPOINTS, 0, -1) if steps % count == 0)
-
+    recipe = make_recipe(sentences, start.engine, start.member, start.checkpoint)
+    recipe = replace(recipe, engine=start.settings or recipe.engine)
+    steps, checkpoints = _schedule(recipe, start, max_steps)
     config = load_config(Path(__file__).with_name("default.cfg"))
     config["nlp"]["lang"] = lang
-    config["components"]["dialect_normalizer"]["engine"] = _engine(engine, len(pairs))
-    config["initialize"]["components"]["dialect_normalizer"]["base"] = base
+    config["components"]["dialect_normalizer"]["engine"] = recipe.engine
+    config["initialize"]["components"]["dialect_normalizer"]["base"] = start.base
     training = config["training"]
     training.update(max_steps=steps, eval_frequency=steps // checkpoints)
-    training["batcher"]["size"] = round(_TAGGED_WORDS_A_STEP * pairs.total() / tagged)
-    training["optimizer"]["learn_rate"]["warmup_steps"] = min(100, steps // 10)
+    training["batcher"]["size"] = recipe.batch_words
+    training["optimizer"]["learn_rate"].update(
+        initial_rate=recipe.learn_rate, warmup_steps=min(100, steps // 10)
+    )
     return config
 
 
-def _engine(name: EngineName, pairs: int) -> dict[str, Any]:
-    if name == "lookup":
-        return {"@misc": "spacy_dialnorm.LookupEngine.v1"}
-    large = pairs > _LARGE
-    return {
-        "@misc": "spacy_dialnorm.EditEngine.v1",
-        "networks": 2 if large else 4,
-        "folds": 10 if large else 4,
-        "model": {"@architectures": "spacy_dialnorm.CharTagger.v1", "width": 96 if large else 64},
-    }
+def _schedule(recipe: Recipe, start: Start, max_steps: int | None) -> tuple[int, int]:
+    """The numbers of steps and of checkpoints. The last step must be a checkpoint."""
+    steps = max_steps or round(recipe.steps / _CHECKPOINTS) * _CHECKPOINTS or 1
+    if start.generates and steps < _CHECKPOINTS * _STEPS_A_SLOW_CHECKPOINT:
+        return steps, 1
+    return steps, next(count for count in range(_CHECKPOINTS, 0, -1) if steps % count == 0)

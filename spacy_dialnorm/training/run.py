@@ -8,12 +8,21 @@ from spacy.language import Language
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
 from spacy.util import registry
-from thinc.api import Config
+from thinc.api import Config, require_gpu
 from tqdm import tqdm
 
+from ..errors import DialnormError
 from .output import OutputFolder
 
 _LOGGER = "spacy_dialnorm.Checkpoints.v1"
+
+
+def use_gpu(gpu_id: int) -> None:
+    if gpu_id >= 0:
+        try:
+            require_gpu(gpu_id)
+        except ValueError as error:
+            raise DialnormError(f"{error}. Set up spaCy for a GPU, or omit --gpu-id.") from None
 
 
 def run_training(config: Config, output: OutputFolder) -> None:

@@ -1,0 +1,1 @@
+"""Reruns the systems of the two founding papers, and compares all engines."""

@@ -1,0 +1,93 @@
+"""The comparison of Alhafni et al. 2024 on MADAR CODA: baselines, control texts and ensemble.
+
+The small size has a byte-level model that starts from nothing in place of AraT5 and AraBART.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from spacy.util import load_config
+from thinc.api import Config
+
+from spacy_dialnorm.corpus.readers import read_corpus
+from spacy_dialnorm.engines.seq2seq.controls import CONTROLS
+from spacy_dialnorm.evaluation.baselines import do_nothing
+from spacy_dialnorm.evaluation.pipelines import Dialects, predict
+from spacy_dialnorm.evaluation.results import Evaluation
+from spacy_dialnorm.training.run import use_gpu
+
+from . import runs
+from .runs import CONFIGS, ENGINE, MADAR
+
+MODELS = {"paper": {"AraT5": "arat5", "AraBART": "arabart"}, "small": {"Small": "arabart"}}
+SMALL_STEPS = 900
+SMALL = {
+    f"{ENGINE}.name": None,
+    f"{ENGINE}.max_length": 48,
+    f"{ENGINE}.beams": 1,
+    "training.batcher.size": 8,
+    "training.optimizer.learn_rate.initial_rate": 0.003,
+    "training.optimizer.learn_rate.warmup_steps": 50,
+}
+CITIES = len(CONTROLS["city"])
+MEASURES = {"P": "p", "R": "r", "F1": "f1", "F0.5": "f0_5", "WER": "wer"}
+
+
+def systems(path: Path, overrides: dict[str, Any]) -> Iterator[tuple[str, Config]]:
+    """The joint model with each control text, starting with none, and then the ensemble."""
+    for control in CONTROLS:
+        yield control, load_config(path, overrides | {f"{ENGINE}.control": control})
+    config = load_config(path, overrides | {f"{ENGINE}.control": "none"})
+    normalizer, training = config["components"]["dialect_normalizer"], config["training"]
+    member = normalizer["engine"]
+    normalizer["engine"] = {"@misc": "spacy_dialnorm.EnsembleEngine.v1", "member": member}
+    training["batcher"]["size"] *= CITIES
+    # A pretrained member keeps the epochs. One that starts from nothing needs all of the steps.
+    if member["name"]:
+        for key in ("max_steps", "eval_frequency"):
+            training[key] = max(1, training[key] // CITIES)
+    yield "ensemble", config
+
+
+def main() -> None:
+    parser = runs.make_parser(__doc__)
+    parser.add_argument("--split", choices=["dev", "test"], default="dev")
+    args = parser.parse_args()
+    use_gpu(args.gpu_id)
+    small = args.size == "small"
+    folder = Path("training", f"arabic-{args.size}")
+    gold, edits = runs.read_madar(args.split)
+    train, dev = (read_corpus(MADAR / f"{split}.tsv") for split in ("train", "dev"))
+    paths = runs.write_corpora(folder, "ar", train=train, dev=dev[::50] if small else dev)
+    overrides = paths | (SMALL if small else {})
+    if steps := args.steps or (SMALL_STEPS if small else None):
+        overrides |= {"training.max_steps": steps, "training.eval_frequency": steps}
+
+    rows = []
+
+    def add(name: str, dialects: str, result: Evaluation, joint: Evaluation | None = None) -> None:
+        p = f"{result.p_values(joint)['norm_f0_5']:.4f}" if joint else ""
+        rows.append([name, dialects, *runs.percents(result.scores(), *MEASURES.values()), p])
+
+    add("Do nothing", "", Evaluation(gold, do_nothing(gold), edits))
+    config = load_config(CONFIGS / "lookup.cfg", paths | {"nlp.lang": "ar"})
+    nlp = runs.trained(folder / "lookup", config, args.gpu_id, "model-last")
+    add("Lookup", "", Evaluation(gold, predict(nlp, gold, Dialects.none), edits))
+    for model, file in MODELS[args.size].items():
+        joint = None
+        for name, config in systems(CONFIGS / f"papers/{file}.cfg", overrides):
+            keep = "model-last" if small else "model-best"
+            nlp = runs.trained(folder / f"{model.lower()}-{name}", config, args.gpu_id, keep)
+            if joint is None:
+                joint = Evaluation(gold, predict(nlp, gold, Dialects.none), edits)
+                add(f"{model}, joint", "", joint)
+                continue
+            for dialects in (Dialects.predicted, Dialects.gold):
+                result = Evaluation(gold, predict(nlp, gold, dialects), edits)
+                add(f"{model}, {name}", dialects, result, joint)
+    runs.report(f"arabic-{args.size}-{args.split}", ["System", "Dialects", *MEASURES, "p"], rows)
+
+
+if __name__ == "__main__":
+    main()

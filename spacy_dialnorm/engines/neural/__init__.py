@@ -1,0 +1,1 @@
+"""What the engines that generate text with a PyTorch network share."""

@@ -1,0 +1,80 @@
+"""Fine-tunes or just runs a Hugging Face encoder-decoder."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ...errors import DialnormError
+from ...labels import UNNAMED
+from ..base import Pair, Resources
+from ..neural.engine import Network, NeuralEngine
+from .controls import control_texts
+
+_LEAST_LENGTH = 16
+
+
+def make_seq2seq_engine(
+    name: str | None = None,
+    control: str | dict[str, str] | None = None,
+    max_length: int = 200,
+    beams: int = 5,
+    max_distance: float | None = 0.6,
+) -> "Seq2SeqEngine":
+    return Seq2SeqEngine(name, control_texts(control, name), max_length, beams, max_distance)
+
+
+class Seq2SeqEngine(NeuralEngine):
+    """Generates each window of a sentence, after a control text for its dialect.
+
+    name: a model on the hub or in a folder. With none, a small byte-level BART starts afresh.
+    controls: for each dialect, the text to put before the input.
+    max_length: the most tokens in an input or an output, not counting the control text.
+    beams: the width of the search.
+    max_distance: the share of a word's letters that may change. None allows any output.
+    """
+
+    kind = "seq2seq"
+
+    def __init__(
+        self,
+        name: str | None,
+        controls: Mapping[str, str],
+        max_length: int,
+        beams: int,
+        max_distance: float | None,
+    ) -> None:
+        if max_length < _LEAST_LENGTH:
+            raise DialnormError(f"Set `max_length` to {_LEAST_LENGTH} or more.")
+        self._name, self._controls, self._max_length = name, controls, max_length
+        super().__init__(["torch", "transformers"], beams, max_distance)
+
+    @property
+    def is_ready(self) -> bool:
+        return self._name is not None
+
+    @property
+    def dialects(self) -> Sequence[str]:
+        return list(self._controls)
+
+    def _prefix(self, dialect: str | None) -> str:
+        return f"{self._controls[dialect]} " if dialect in self._controls else ""
+
+    def _make_network(self, data: dict[str, Any] | None) -> Network:
+        from .checkpoint import Checkpoint
+
+        if data:
+            checkpoint = Checkpoint.from_data(data, self._max_length)
+        elif self._name:
+            checkpoint = Checkpoint.from_name(self._name, self._max_length)
+        else:
+            checkpoint = Checkpoint.untrained(self._max_length)
+        checkpoint.make_room(self._controls.values())
+        return checkpoint
+
+    def initialize(self, pairs: Sequence[Pair], resources: Resources) -> None:
+        labels = {sentence.dialect or UNNAMED for sentence, _ in pairs} - {UNNAMED}
+        if self._controls and (missing := labels - self._controls.keys()):
+            raise DialnormError(
+                f"The engine has control texts for {', '.join(self._controls)}, but none for "
+                f"{', '.join(sorted(missing))}. Set `control` to a table of texts by dialect."
+            )
+        super().initialize(pairs, resources)

@@ -1,0 +1,101 @@
+"""For each engine: its settings and its schedule, sized to a corpus."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from ..corpus.aligned import Aligned
+from ..engines.seq2seq.controls import control_texts
+from ..labels import LEFT_ALONE, UNNAMED
+
+MemberName = Literal["edit", "lookup", "seq2seq", "char_nmt", "copy"]
+EngineName = Literal["edit", "lookup", "seq2seq", "char_nmt", "copy", "ensemble"]
+
+_TAGGED_WORDS_A_STEP = 128
+# Past this many distinct pairs, a corpus can feed a wider network.
+_LARGE = 40_000
+
+
+@dataclass(frozen=True)
+class Recipe:
+    engine: dict[str, Any]
+    steps: int = 1
+    batch_words: int = 450
+    learn_rate: float = 0.008
+
+
+class Corpus:
+    """What the recipes need to know of the training sentences."""
+
+    def __init__(self, sentences: Sequence[Aligned]) -> None:
+        self.pairs = Counter(
+            (word.strip(), piece.strip())
+            for sentence in sentences
+            for word, piece in zip(sentence.source_pieces(), sentence.pieces)
+        )
+        labels = {sentence.dialect or UNNAMED for sentence in sentences}
+        self.dialects = sorted(labels - {UNNAMED, *LEFT_ALONE})
+        self.is_large = len(self.pairs) > _LARGE
+
+
+def _within(least: int, steps: float, most: int) -> int:
+    return round(min(max(steps, least), most))
+
+
+def _edit(corpus: Corpus, checkpoint: str | None) -> Recipe:
+    large = corpus.is_large
+    engine = {
+        "@misc": "spacy_dialnorm.EditEngine.v1",
+        "networks": 2 if large else 4,
+        # In a large corpus, one held-out tenth is plenty for the rankers.
+        "folds": 10 if large else 4,
+        "model": {"@architectures": "spacy_dialnorm.CharTagger.v1", "width": 96 if large else 64},
+    }
+    # The tagger skips most occurrences of frequent words.
+    tagged = sum(count**0.3 for count in corpus.pairs.values())
+    steps = _within(300, 20 * tagged / _TAGGED_WORDS_A_STEP, 9000)
+    return Recipe(engine, steps, round(_TAGGED_WORDS_A_STEP * corpus.pairs.total() / tagged))
+
+
+def _char_nmt(corpus: Corpus, checkpoint: str | None) -> Recipe:
+    engine = {"@misc": "spacy_dialnorm.CharNMTEngine.v1", "width": 256 if corpus.is_large else 128}
+    steps = _within(900, 8 * corpus.pairs.total() / 128, 30_000)
+    return Recipe(engine, steps, 128, 0.006)
+
+
+def _seq2seq(corpus: Corpus, checkpoint: str | None) -> Recipe:
+    engine: dict[str, Any] = {"@misc": "spacy_dialnorm.Seq2SeqEngine.v1", "name": checkpoint}
+    if checkpoint is None:
+        # A small network learns faster from a few words at a time.
+        steps = _within(1500, 8 * corpus.pairs.total() / 96, 30_000)
+        return Recipe(engine | {"max_length": 48}, steps, 96, 0.003)
+    if set(corpus.dialects) - control_texts(None, checkpoint).keys():
+        engine["control"] = {dialect: f"{dialect}:" for dialect in corpus.dialects}
+    steps = _within(300, 10 * corpus.pairs.total() / 128, 30_000)
+    return Recipe(engine, steps, 128, 0.0001)
+
+
+_RECIPES: dict[str, Callable[[Corpus, str | None], Recipe]] = {
+    "edit": _edit,
+    "lookup": lambda *_: Recipe({"@misc": "spacy_dialnorm.LookupEngine.v2"}),
+    "seq2seq": _seq2seq,
+    "char_nmt": _char_nmt,
+    "copy": lambda *_: Recipe({"@misc": "spacy_dialnorm.CopyEngine.v1"}),
+}
+
+
+def make_recipe(
+    sentences: Sequence[Aligned], engine: EngineName, member: MemberName, checkpoint: str | None
+) -> Recipe:
+    """checkpoint: the Hugging Face model that seq2seq starts from."""
+    corpus = Corpus(sentences)
+    if engine != "ensemble":
+        return _RECIPES[engine](corpus, checkpoint)
+    # Each member is sized to an average dialect, and gets its share of every batch.
+    count = min(len(corpus.dialects), len(sentences)) or 1
+    share = Corpus(sentences[::count])
+    share.dialects = []
+    recipe = _RECIPES[member](share, checkpoint)
+    ensemble = {"@misc": "spacy_dialnorm.EnsembleEngine.v1", "member": recipe.engine}
+    return replace(recipe, engine=ensemble, batch_words=recipe.batch_words * count)
