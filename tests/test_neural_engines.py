@@ -96,7 +96,7 @@ def check_round_trips(nlp, folder, delete=None):
 @pytest.mark.parametrize("architecture", ["t5", "bart"])
 def test_seq2seq_learns_and_is_saved_whole(architecture, checkpoints, tmp_path):
     name = shutil.copytree(checkpoints / architecture, tmp_path / "checkpoint")
-    engine = seq2seq(name, control={"A": "A", "B": "B"})
+    engine = seq2seq(name, control={"A": "A", "B": "B"} if architecture == "t5" else "label")
     nlp = trained(engine, PAIRS, 120, learn_rate=0.01, alternatives=2)
     assert [text for text, _ in results(nlp)] == [target for _, target, _ in PAIRS]
     assert all(0.5 < score < 1 for _, scores in results(nlp) for score in scores)
@@ -116,21 +116,25 @@ def test_word_scores_multiply_to_the_model_s_probability(checkpoints):
     )
 
 
+CITIES = ["بيروت", "القاهرة", "الدوحة", "الرباط", "تونس"]
+VERBS = ["منقول", "بنقول", "نقول", "كنقولو", "نقولو"]
+
+
 @pytest.mark.parametrize(
     ("control", "texts"),
     [
-        ("none", ",,,,"),
-        ("city", "بيروت ,القاهرة ,الدوحة ,الرباط ,تونس "),
-        ("msa_phrase", "في بيروت نقول ,في القاهرة نقول ,في الدوحة نقول ,في الرباط نقول ,في تونس نقول "),
-        ("dialect_phrase", "في بيروت منقول ,في القاهرة بنقول ,في الدوحة نقول ,في الرباط كنقولو ,في تونس نقولو "),
-        ("digit", "1 ,2 ,3 ,4 ,5 "),
+        ("none", [""] * 5),
+        ("city", [f"{city} " for city in CITIES]),
+        ("msa_phrase", [f"في {city} نقول " for city in CITIES]),
+        ("dialect_phrase", [f"في {city} {verb} " for city, verb in zip(CITIES, VERBS)]),
+        ("digit", ["1 ", "2 ", "3 ", "4 ", "5 "]),
     ],
-)  # fmt: skip
+)
 def test_control_texts_precede_the_input(control, texts, checkpoints):
     pairs = [("شو", "شو", dialect) for dialect in ("BEI", "CAI", "DOH", "RAB", "TUN")]
     nlp = trained(seq2seq(checkpoints / "bart", control=control), pairs, 0)
     inputs = record_inputs(nlp)
-    for pair, text in zip(pairs, texts.split(","), strict=True):
+    for pair, text in zip(pairs, texts, strict=True):
         nlp.update([make_example(nlp, *pair)])
         normalized(nlp, "شو", pair[2])
         assert inputs == [text + "شو"] * 2

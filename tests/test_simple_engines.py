@@ -107,14 +107,15 @@ def test_configs_are_valid_and_train(name, dialnorm, toy_corpus, toy_pairs, tmp_
     assert (doc._.normalized, doc._.dialect) == (source if name == "copy" else target, dialect)
 
 
-def test_a_base_pipeline_brings_its_engine(dialnorm, tmp_path):
-    trained(ensemble_of(MOST_FREQUENT), [("ja", "jag", "A")]).to_disk(tmp_path / "base")
+def test_a_base_pipeline_brings_its_engine_and_settings(dialnorm, tmp_path):
+    base = trained(ensemble_of(MOST_FREQUENT), [("ja", "jag", "A")], replacements={"å": "och"})
+    base.to_disk(tmp_path / "base")
     (tmp_path / "a.csv").write_text("source,target,dialect\n" + "int,inte,A\n" * 4)
     arguments = "train", tmp_path / "a.csv", "-o", tmp_path / "m", "--base-model", tmp_path / "base"
     with pytest.raises(DialnormError, match="for the ensemble engine"):
         dialnorm(*arguments, "--engine", "edit")
     dialnorm(*arguments)
-    assert normalized(spacy.load(tmp_path / "m"), "ja int") == "jag inte"
+    assert normalized(spacy.load(tmp_path / "m"), "ja å int") == "jag och inte"
 
 
 @pytest.mark.parametrize("engine", ["seq2seq", "char_nmt"])

@@ -137,3 +137,29 @@ def test_an_interrupted_run_spares_the_earlier_model(dialnorm, toy_corpus, tmp_p
 def test_a_folder_that_is_no_pipeline_is_not_overwritten(dialnorm, toy_corpus):
     with pytest.raises(DialnormError, match="is no pipeline"):
         dialnorm("train", toy_corpus, "--output", toy_corpus.parent)
+
+
+def write_review(path):
+    row = "ja,jag,jo,⟦ja⟧ vet int"
+    path.write_text(f"word,norm,correction,sentence\n{row}\n", "utf-8")
+    return path
+
+
+def test_a_review_file_changes_only_what_it_corrects(dialnorm, bundled, tmp_path):
+    review = write_review(tmp_path / "review.csv")
+    with pytest.raises(DialnormError, match="only corrections"):
+        dialnorm("train", review, "-o", tmp_path / "m")
+    assert dialnorm("train", review, "-l", "sv", "-o", tmp_path / "m", "--base-model", "sv") == ""
+    nlp = spacy.load(tmp_path / "m")
+    assert nlp("ja vet int")._.normalized == "jo vet inte"
+    text = "vi hadd int na gardiner å däm kåm från nårje"
+    assert nlp(text)._.normalized == bundled("sv")(text)._.normalized != text
+
+
+def test_a_review_file_can_stand_beside_a_corpus(dialnorm, tmp_path):
+    (tmp_path / "a.csv").write_text("source,target\n" + "int så,inte så\n" * 3, "cp1252")
+    review = tmp_path / "review.csv"
+    review.write_text("word,norm,correction,sentence\nja,jag,jo,ja vet int\n", "cp1252")
+    options = "-o", tmp_path / "m", "--engine", "lookup", "--encoding", "cp1252"
+    dialnorm("train", tmp_path / "a.csv", review, *options)
+    assert spacy.load(tmp_path / "m")("ja vet int så")._.normalized == "jo vet inte så"

@@ -1,14 +1,13 @@
 """Turns the options of `dialnorm train` into a config."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from spacy.util import load_config
 from thinc.api import Config
 
-from ..components.storage import BUNDLED, find_model, is_model
+from ..components.storage import find_model, is_model
 from ..corpus.aligned import Aligned
 from ..errors import DialnormError
 from .recipes import EngineName, MemberName, Recipe, make_recipe
@@ -30,9 +29,9 @@ class Start(NamedTuple):
 
     engine: EngineName
     member: MemberName = "edit"
-    # A bundled language or a pipeline, and the settings that its engine was saved with.
+    # A bundled language or a pipeline, and the settings that its normalizer was saved with.
     base: str | None = None
-    settings: dict[str, Any] | None = None
+    settings: Mapping[str, Any] = {}
     # A Hugging Face model.
     checkpoint: str | None = None
 
@@ -46,35 +45,42 @@ def choose_start(engine: EngineName | None, member: MemberName | None, base: str
         raise DialnormError("--member names the engine of an ensemble. Add --engine ensemble.")
     if not base or ("seq2seq" in (engine, member) and not is_model(base)):
         return Start(engine or "edit", member or "edit", checkpoint=base)
-    folder = find_model(base)
-    settings: dict[str, Any] = {}
-    if BUNDLED not in folder.parents and (path := folder.with_name("config.cfg")).exists():
-        components = load_config(path, interpolate=True)["components"]
-        settings = components.get(folder.name, {}).get("engine", {})
-    own = settings.get("member", settings)
-    start = Start(_name_of(settings), _name_of(own), base, settings, own.get("name"))
-    if (engine or start.engine, member or start.member) != start[:2]:
+    settings = _saved_settings(find_model(base))
+    outer = settings.get("engine", {})
+    inner = outer.get("member", outer)
+    start = Start(_name_of(outer), _name_of(inner), base, settings, inner.get("name"))
+    if (engine or start.engine, member or start.member) != (start.engine, start.member):
         raise DialnormError(
             f"'{base}' is a model for the {start.engine} engine. Leave out --engine and --member "
             "to train it further, or leave out --base-model."
         )
-    # The edit engine keeps its settings with its weights.
-    return start._replace(settings=None) if start.engine == "edit" else start
+    if start.engine == "edit":
+        # It keeps its settings with its weights.
+        settings.pop("engine", None)
+    return start
 
 
-def _name_of(settings: dict[str, Any]) -> Any:
-    return _ENGINE_NAMES.get(settings.get("@misc", "").rpartition(".")[0], "edit")
+def _saved_settings(folder: Path) -> dict[str, Any]:
+    """Those of the normalizer in a pipeline's folder. A bundled model has none."""
+    path = folder.with_name("config.cfg")
+    components = load_config(path, interpolate=True)["components"] if path.exists() else {}
+    settings = components.get(folder.name, {})
+    return {key: value for key, value in settings.items() if key not in ("factory", "scorer")}
+
+
+def _name_of(engine: dict[str, Any]) -> Any:
+    return _ENGINE_NAMES.get(engine.get("@misc", "").rpartition(".")[0], "edit")
 
 
 def make_config(
     sentences: Sequence[Aligned], lang: str, start: Start, max_steps: int | None
 ) -> Config:
+    """With no sentences, the base only takes some corrections, which need no steps."""
     recipe = make_recipe(sentences, start.engine, start.member, start.checkpoint)
-    recipe = replace(recipe, engine=start.settings or recipe.engine)
-    steps, checkpoints = _schedule(recipe, start, max_steps)
+    steps, checkpoints = _schedule(recipe, start, max_steps) if sentences else (1, 1)
     config = load_config(Path(__file__).with_name("default.cfg"))
     config["nlp"]["lang"] = lang
-    config["components"]["dialect_normalizer"]["engine"] = recipe.engine
+    config["components"]["dialect_normalizer"].update({"engine": recipe.engine, **start.settings})
     config["initialize"]["components"]["dialect_normalizer"]["base"] = start.base
     training = config["training"]
     training.update(max_steps=steps, eval_frequency=steps // checkpoints)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from ..corpus.aligned import Aligned
-from ..engines.seq2seq.controls import control_texts
+from ..engines.seq2seq.controls import LABEL, control_texts
 from ..labels import LEFT_ALONE, UNNAMED
 
 MemberName = Literal["edit", "lookup", "seq2seq", "char_nmt", "copy"]
@@ -55,7 +55,8 @@ def _edit(corpus: Corpus, checkpoint: str | None) -> Recipe:
     # The tagger skips most occurrences of frequent words.
     tagged = sum(count**0.3 for count in corpus.pairs.values())
     steps = _within(300, 20 * tagged / _TAGGED_WORDS_A_STEP, 9000)
-    return Recipe(engine, steps, round(_TAGGED_WORDS_A_STEP * corpus.pairs.total() / tagged))
+    words_a_tagged_word = corpus.pairs.total() / tagged if tagged else 1
+    return Recipe(engine, steps, round(_TAGGED_WORDS_A_STEP * words_a_tagged_word))
 
 
 def _char_nmt(corpus: Corpus, checkpoint: str | None) -> Recipe:
@@ -71,7 +72,7 @@ def _seq2seq(corpus: Corpus, checkpoint: str | None) -> Recipe:
         steps = _within(1500, 8 * corpus.pairs.total() / 96, 30_000)
         return Recipe(engine | {"max_length": 48}, steps, 96, 0.003)
     if set(corpus.dialects) - control_texts(None, checkpoint).keys():
-        engine["control"] = {dialect: f"{dialect}:" for dialect in corpus.dialects}
+        engine["control"] = LABEL
     steps = _within(300, 10 * corpus.pairs.total() / 128, 30_000)
     return Recipe(engine, steps, 128, 0.0001)
 

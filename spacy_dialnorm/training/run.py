@@ -25,7 +25,7 @@ def use_gpu(gpu_id: int) -> None:
             raise DialnormError(f"{error}. Set up spaCy for a GPU, or omit --gpu-id.") from None
 
 
-def run_training(config: Config, output: OutputFolder) -> None:
+def run_training(config: Config, output: OutputFolder, quiet: bool = False) -> None:
     nlp = init_nlp(config)
     # What is saved names neither temporary files nor the logger of this one run.
     saved = nlp.config.copy()
@@ -34,14 +34,15 @@ def run_training(config: Config, output: OutputFolder) -> None:
     def start(nlp: Language, stdout: IO, stderr: IO) -> tuple[Callable, Callable]:
         nlp.config = saved
         steps = config["training"]["max_steps"]
-        progress = tqdm(total=steps + 1, unit="step", disable=None)
+        progress = tqdm(total=steps + 1, unit="step", disable=quiet or None)
 
         def log_step(info: dict[str, Any] | None) -> None:
             progress.update()
             if info is None:
                 return
-            wer = 100 * info["other_scores"]["norm_wer"]
-            progress.write(f"Step {info['step']} of {steps}: dev WER {wer:.2f}", stderr)
+            if not quiet:
+                wer = 100 * info["other_scores"]["norm_wer"]
+                progress.write(f"Step {info['step']} of {steps}: dev WER {wer:.2f}", stderr)
             if info["score"] >= max(info["checkpoints"])[0]:
                 output.save(nlp)
 

@@ -7,7 +7,7 @@ from ...errors import DialnormError
 from ...labels import UNNAMED
 from ..base import Pair, Resources
 from ..neural.engine import Network, NeuralEngine
-from .controls import control_texts
+from .controls import LABEL, control_texts
 
 _LEAST_LENGTH = 16
 
@@ -19,14 +19,14 @@ def make_seq2seq_engine(
     beams: int = 5,
     max_distance: float | None = 0.6,
 ) -> "Seq2SeqEngine":
-    return Seq2SeqEngine(name, control_texts(control, name), max_length, beams, max_distance)
+    return Seq2SeqEngine(name, control, max_length, beams, max_distance)
 
 
 class Seq2SeqEngine(NeuralEngine):
     """Generates each window of a sentence, after a control text for its dialect.
 
     name: a model on the hub or in a folder. With none, a small byte-level BART starts afresh.
-    controls: for each dialect, the text to put before the input.
+    control: the text to put before the input: the name of a set, or a table by dialect.
     max_length: the most tokens in an input or an output, not counting the control text.
     beams: the width of the search.
     max_distance: the share of a word's letters that may change. None allows any output.
@@ -37,14 +37,14 @@ class Seq2SeqEngine(NeuralEngine):
     def __init__(
         self,
         name: str | None,
-        controls: Mapping[str, str],
+        control: str | Mapping[str, str] | None,
         max_length: int,
         beams: int,
         max_distance: float | None,
     ) -> None:
         if max_length < _LEAST_LENGTH:
             raise DialnormError(f"Set `max_length` to {_LEAST_LENGTH} or more.")
-        self._name, self._controls, self._max_length = name, controls, max_length
+        self._name, self._control, self._max_length = name, control, max_length
         super().__init__(["torch", "transformers"], beams, max_distance)
 
     @property
@@ -54,6 +54,10 @@ class Seq2SeqEngine(NeuralEngine):
     @property
     def dialects(self) -> Sequence[str]:
         return list(self._controls)
+
+    def reset(self) -> None:
+        super().reset()
+        self._controls = dict(control_texts(self._control, self._name))
 
     def _prefix(self, dialect: str | None) -> str:
         return f"{self._controls[dialect]} " if dialect in self._controls else ""
@@ -72,9 +76,20 @@ class Seq2SeqEngine(NeuralEngine):
 
     def initialize(self, pairs: Sequence[Pair], resources: Resources) -> None:
         labels = {sentence.dialect or UNNAMED for sentence, _ in pairs} - {UNNAMED}
+        if self._control == LABEL:
+            self._controls |= {label: f"{label}:" for label in sorted(labels)}
+            self.network.make_room(self._controls.values())
         if self._controls and (missing := labels - self._controls.keys()):
             raise DialnormError(
                 f"The engine has control texts for {', '.join(self._controls)}, but none for "
-                f"{', '.join(sorted(missing))}. Set `control` to a table of texts by dialect."
+                f'{", ".join(sorted(missing))}. Set `control` to "{LABEL}" or to a table.'
             )
         super().initialize(pairs, resources)
+
+    def to_data(self) -> dict[str, Any]:
+        return super().to_data() | {"controls": self._controls}
+
+    def from_data(self, data: dict[str, Any]) -> None:
+        if self._control == LABEL:
+            self._controls = data["controls"]
+        super().from_data(data)

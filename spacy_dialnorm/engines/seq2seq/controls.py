@@ -14,6 +14,8 @@ CONTROLS: dict[str, Mapping[str, str]] = {
     "dialect_phrase": {label: f"في {city} {_WE_SAY[label]}" for label, city in _CITIES.items()},
     "digit": {label: str(number) for number, label in enumerate(_CITIES, 1)},
 }
+# Takes the labels of the training corpus as they are.
+LABEL = "label"
 # The control texts that published checkpoints were trained with.
 PUBLISHED = {"camel-lab/arat5-coda-did": "dialect_phrase"}
 
@@ -23,9 +25,11 @@ def control_texts(control: str | Mapping[str, str] | None, name: str | None) -> 
         control = PUBLISHED.get(str(name).lower(), "none")
     if not isinstance(control, str):
         return control
+    if control == LABEL:
+        return {}
     if control not in CONTROLS:
         raise DialnormError(
-            f"There is no control text '{control}'. Use one of {', '.join(CONTROLS)}, "
+            f"There is no control text '{control}'. Use one of {', '.join(CONTROLS)}, {LABEL}, "
             "or a table of texts by dialect."
         )
     return CONTROLS[control]
