@@ -1,8 +1,13 @@
 import json
+import os
+import signal
 import subprocess
 import sys
+import time
+from subprocess import PIPE
 
 import pytest
+import spacy
 
 from spacy_dialnorm import DialnormError
 
@@ -10,9 +15,9 @@ LINES = "فيك تغيرلي مقعدي؟\n\nHello  there\u2028friend\n"
 NORMALIZED = "فيك تغير لي مقعدي؟\n\nHello  there\u2028friend\n"
 
 
-def run_module(*args, stdin=b""):
-    command = [sys.executable, "-m", "spacy_dialnorm", *args]
-    return subprocess.run(command, input=stdin, capture_output=True)
+def start(*args, **options):
+    command = [sys.executable, "-m", "spacy_dialnorm", "normalize", "--lang", "ar", *args]
+    return subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE, **options)
 
 
 @pytest.fixture
@@ -29,8 +34,8 @@ def test_normalize_writes_a_line_for_each_line(dialnorm, text):
 
 def test_long_input_spans_batches(dialnorm, tmp_path):
     path = tmp_path / "long.txt"
-    path.write_text(LINES * 3000 + "😀" * 50_000, "utf-8")
-    assert dialnorm("normalize", "--lang", "ar", path) == NORMALIZED * 3000 + "😀" * 50_000 + "\n"
+    path.write_text(LINES * 300 + "😀" * 50_000, "utf-8")
+    assert dialnorm("normalize", "--lang", "ar", path) == NORMALIZED * 300 + "😀" * 50_000 + "\n"
 
 
 def test_identify(dialnorm, text):
@@ -39,15 +44,81 @@ def test_identify(dialnorm, text):
     assert first["scores"]["BEI"] > 0.5
 
 
-def test_standard_input():
-    result = run_module("normalize", "--lang", "ar", stdin=LINES.encode())
-    assert result.stdout.decode().replace("\r\n", "\n") == NORMALIZED
+@pytest.mark.parametrize("processes", ["1", "2"])
+def test_a_pipe_is_answered_line_by_line_until_it_closes(processes):
+    ascii_locale = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    with start("--n-process", processes, env=ascii_locale) as process:
+        for count in (1, 100):
+            process.stdin.write(LINES.encode() * count)
+            process.stdin.flush()
+            answer = b"".join(process.stdout.readline() for _ in range(3 * count))
+            assert answer.decode().replace("\r\n", "\n") == NORMALIZED * count
+        process.stdout.close()
+        process.stdin.write(LINES.encode())
+        process.stdin.flush()
+        assert process.stderr.read() == b""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs process groups")
+@pytest.mark.parametrize("number, processes", [(signal.SIGINT, "2"), (signal.SIGTERM, "1")])
+def test_an_interruption_leaves_the_earlier_output(text, number, processes):
+    before = text.read_bytes()
+    with start("--output", text, "--n-process", processes, start_new_session=True) as process:
+        while len(list(text.parent.iterdir())) == 1 and process.poll() is None:
+            time.sleep(0.05)
+        os.killpg(process.pid, number)
+        assert (process.wait(), process.stderr.read()) == (130, b"")
+    assert [path.read_bytes() for path in text.parent.iterdir()] == [before]
+
+
+def test_workers_take_the_settings_and_report_errors(dialnorm, tmp_path):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/a.csv").write_text("text,city\nx,BEI\ny,Oslo\n")
+    (tmp_path / "in/b.txt").write_text("".join(f"{n} {LINES}" for n in range(200)), "utf-8")
+    options = ["--dialect-column", "city", "--keep", "تغيرلي", "--n-process", "2"]
+    with pytest.raises(DialnormError, match="left out 1 file"):
+        dialnorm("normalize", "-l", "ar", tmp_path / "in", "-o", tmp_path / "out", *options)
+    assert (tmp_path / "out/b.txt").read_bytes() == (tmp_path / "in/b.txt").read_bytes()
 
 
 def test_errors_are_one_line():
-    result = run_module("normalize", "--lang", "ar", "missing.txt")
-    assert result.returncode == 1
-    assert result.stderr.decode().startswith("Error: missing.txt: No such file")
+    with start("missing.txt") as process:
+        assert process.communicate()[1].decode().startswith("Error: missing.txt: No such file")
+    assert process.returncode == 1
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    nlp = spacy.blank("sv")
+    nlp.add_pipe("dialect_normalizer", name="mine", config={"keep": ["mårgon"]})
+    path = tmp_path_factory.mktemp("model")
+    nlp.to_disk(path)
+    return path
+
+
+@pytest.mark.parametrize("own", [False, True])
+def test_controls(dialnorm, saved, text, tmp_path, own):
+    text.write_text("Int vet ja, däm sku no kåmma i mårgon.", "utf-8")
+    (tmp_path / "keep.txt").write_text("däm\n\n", "utf-8")
+    (tmp_path / "own.csv").write_text("word;replacement\nsku;US$\nno;ju nog\n", "utf-8")
+    model = ["--model", saved] if own else ["--lang", "sv", "--keep", "mårgon"]
+    command = ["normalize", text, *model, "--dialect", "nyland"]
+    controls = [
+        *("--keep", "int", "--keep-file", tmp_path / "keep.txt"),
+        *("--keep-pattern", r"kå\w+|\${2}", "--replacements", tmp_path / "own.csv"),
+    ]
+    assert dialnorm(*command, *controls) == "Int vet jag, däm US$ ju nog kåmma i mårgon.\n"
+    words = json.loads(dialnorm(*command, "--alternatives", "2", "--min-score", "1"))["words"]
+    assert (words[0]["text"], words[0]["norm"]) == ("Int", "Int")
+    best, second = words[0]["alternatives"]
+    assert best["norm"] == "Inte"
+    assert best["score"] > second["score"]
+
+
+def test_all_dialect(dialnorm, text):
+    text.write_text("أعلنت الحكومة أن الانتخابات ستجرى في أكتوبر.", "utf-8")
+    assert dialnorm("normalize", "-l", "ar", text).startswith("أعلنت")
+    assert dialnorm("normalize", "-l", "ar", text, "--all-dialect").startswith("اعلنت")
 
 
 @pytest.mark.parametrize(

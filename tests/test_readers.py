@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from spacy_dialnorm import DialnormError
 from spacy_dialnorm.corpus.entries import Columns
 from spacy_dialnorm.corpus.readers import read_corpus
+from spacy_dialnorm.corpus.replacements import read_replacements
 from spacy_dialnorm.corpus.resources import read_word_list
 
 PAIRS = [("int vet ja", "inte vet jag", "Nyland"), ("hä e bra", "det är bra", "Åland")]
@@ -80,6 +81,35 @@ def test_unquoted_tsv_keeps_its_quotation_marks(read):
     assert read("a.tsv", 'source\ttarget\n"ja" sa ja\t"ja" sade jag\n')[0][0] == '"ja" sa ja'
 
 
+def test_only_madar_has_its_quoting_read_as_text(read):
+    row = '1\t"sa """"ja"\t"sade """"jag"\n'
+    assert read("a.tsv", f"id\traw\tCODA\n{row}")[0][0] == 'sa ""ja'
+    assert read("a.tsv", f"sentID.BTEC\traw\tCODA\n{row}")[0][0] == '"sa """"ja"'
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["col1,col2", "Text A,Text B", "Vad hon sa,Riktig svenska", "Talat språk,Skrivet språk"],
+)
+def test_an_unknown_header_is_no_pair(read, header):
+    rows = "".join(f"{source},{target}\n" for source, target, _ in PAIRS * 2)
+    with pytest.raises(DialnormError, match="line 1: .*--source-column"):
+        read("a.csv", f"{header}\n{rows}")
+
+
+def test_pairs_in_two_scripts_need_no_header(read):
+    assert len(read("a.csv", "kifak el yom,كيفك اليوم\nshu baddak,شو بدك\n")) == 2
+
+
+def test_a_named_encoding(read):
+    assert read("a.tsv", table("\t").encode("utf-16"), encoding="utf-16") == PAIRS
+    assert read("a.norm", "hä\tdet".encode("cp1252"), encoding="cp1252") == [("hä", "det", None)]
+
+
+def test_the_guard_against_formulas_is_no_text(read):
+    assert read("a.csv", "text,normalized\n@a ja,'@a jag\n")[0][1] == "@a jag"
+
+
 def test_norm_splits_merges_and_deletions(tmp_path):
     path = tmp_path / "a.norm"
     path.write_text(
@@ -140,7 +170,7 @@ CELLS = st.text("aä,;\" '", min_size=1, max_size=12).map(
 )
 
 
-@given(st.lists(st.tuples(CELLS, CELLS), min_size=1, max_size=3), st.sampled_from(",;"))
+@given(st.lists(st.tuples(CELLS, CELLS), min_size=1, max_size=3), st.sampled_from(",;\t"))
 def test_what_csv_writes_is_read_back(tmp_path_factory, pairs, delimiter):
     path = tmp_path_factory.getbasetemp() / "written.csv"
     with path.open("w", encoding="utf-8", newline="") as file:
@@ -152,3 +182,27 @@ def test_word_lists(tmp_path):
     path = tmp_path / "words.txt"
     path.write_text("hus\t10\nbil;2\n  3 båt\nett hus\n", "utf-8")
     assert read_word_list(path) == {"hus": 11, "bil": 2, "båt": 3, "ett": 1}
+
+
+@pytest.mark.parametrize(
+    "count, other, value",
+    [("1,000", 2, 1000), ("1.000", 2, 1000), ("1 000", 0.5, 1000), ("1.250", 0.5, 1.25)],
+)
+def test_counts_with_separators(tmp_path, count, other, value):
+    path = tmp_path / "words.txt"
+    path.write_text(f"hus\t{count}\nbil\t{other}\n")
+    assert read_word_list(path) == {"hus": value, "bil": other}
+
+
+def test_replacements(tmp_path):
+    path = tmp_path / "own.txt"
+    for content in ("int\tinte\n\ni går\tigår\n", "Mine\nto,from\ninte,int\nigår,i går"):
+        path.write_text(content, "utf-8")
+        assert read_replacements(path) == {"int": "inte", "i går": "igår"}
+    for content, message in [
+        ("a,b\nc,\n", "line 2: expected"),
+        ("a,b\na,c", "line 2: 'a' already"),
+    ]:
+        path.write_text(content)
+        with pytest.raises(DialnormError, match=message):
+            read_replacements(path)

@@ -35,7 +35,8 @@ def raw_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
     """The lines of a file, with their line ends and any byte order mark."""
     source = sys.stdin.fileno() if path == STDIN else path
     codec = check_encoding(encoding or "utf-8")
-    problem = f"this is not {codec.upper()} text. Save the file as UTF-8" + (
+    wrong = f"this is not {codec.upper()} text"
+    remedy = "Save the file as UTF-8" + (
         ", or name its --encoding, such as utf-16, cp1252 or cp1256." if encoding else "."
     )
     with open(
@@ -43,13 +44,14 @@ def raw_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
     ) as file:
         try:
             for number, line in enumerate(iter(partial(file.readline, LONGEST_LINE + 1), ""), 1):
-                if _NOT_TEXT.search(line):
-                    raise FileError(path, number, problem)
+                if found := _NOT_TEXT.search(line):
+                    stray = ", or it has a stray NUL character to remove" * (found[0] == "\0")
+                    raise FileError(path, number, f"{wrong}{stray}. {remedy}")
                 if len(line) > LONGEST_LINE:
                     raise too_long(path, number, LONGEST_LINE)
                 yield line
         except UnicodeError:
-            raise FileError(path, None, problem) from None
+            raise FileError(path, None, f"{wrong}. {remedy}") from None
 
 
 def too_long(path: Path, line: int, limit: int) -> FileError:

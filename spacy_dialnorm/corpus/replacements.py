@@ -19,15 +19,20 @@ def _places(cells: Sequence[str]) -> list[int]:
     return []
 
 
+def _header(rows: Iterable[Row]) -> Row:
+    return next((row for row in first_filled(rows) if _places(row.cells)), Row(0, []))
+
+
 def read_replacements(path: Path) -> dict[str, str]:
     table: Iterable[Row]
     if path.suffix.lower() == ".xlsx":
         book = Workbook(path)
-        table = (row for sheet in book.sheets[:1] for row in book.rows(sheet))
+        headed = (sheet for sheet in book.sheets if _header(book.rows(sheet)).line)
+        table = book.rows(next(headed, book.sheets[0]))
     else:
         table = Delimited(path, None, lambda cells: bool(_places(cells)))
     rows = list(table)
-    header = next((row for row in first_filled(rows) if _places(row.cells)), Row(0, []))
+    header = _header(rows)
     places = _places(header.cells)
     replacements: dict[str, str] = {}
     for row in rows:

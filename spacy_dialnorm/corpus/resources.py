@@ -9,7 +9,8 @@ from ..errors import FileError
 from .files import read_lines
 
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}'’]*")
-_NUMBER = r"(\d+(?:\.\d+)?(?:[eE][-+]?\d+)?)"
+_GROUPED = regex.compile(r"[1-9]\d{0,2}(?:[.,'’ \u00a0\u202f]\d{3})+")
+_NUMBER = rf"({_GROUPED.pattern}|\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?)"
 _WORD_THEN_COUNT = regex.compile(rf'"?([^\t,;" ]+)"?[\t,; ]+"?{_NUMBER}"?[\t,; ]*')
 _COUNT_THEN_WORD = regex.compile(rf"{_NUMBER}[\t,; ]+([^\t,; ]+)")
 
@@ -17,15 +18,27 @@ _COUNT_THEN_WORD = regex.compile(rf"{_NUMBER}[\t,; ]+([^\t,; ]+)")
 def read_word_list(path: Path | None, encoding: str | None = None) -> dict[str, float]:
     """A word on each line with its count before or after it. Other lines count as running text."""
     counts: dict[str, float] = defaultdict(float)
+    listed: list[tuple[str, str]] = []
     for line in map(str.strip, read_lines(Path(path), encoding) if path else ()):
         if match := _WORD_THEN_COUNT.fullmatch(line):
-            counts[match[1]] += float(match[2])
+            listed.append((match[1], match[2]))
         elif match := _COUNT_THEN_WORD.fullmatch(line):
-            counts[match[2]] += float(match[1])
+            listed.append((match[2], match[1]))
         else:
             for word in _WORD.findall(line):
                 counts[word] += 1
+    # 1.000 is a thousand in a list that has whole numbers and no other fractions.
+    others = [number for _, number in listed if not _GROUPED.fullmatch(number)]
+    whole = bool(others) and all(number.isdecimal() for number in others)
+    for word, number in listed:
+        counts[word] += _value(number, whole)
     return {word: count for word, count in counts.items() if count}
+
+
+def _value(number: str, whole: bool) -> float:
+    if _GROUPED.fullmatch(number) and (whole or not regex.fullmatch(r"\d+[.,]\d+", number)):
+        return float(regex.sub(r"\D", "", number))
+    return float(number.replace(",", "."))
 
 
 def read_labelled_text(path: Path | None) -> list[tuple[str, str]]:
@@ -33,6 +46,8 @@ def read_labelled_text(path: Path | None) -> list[tuple[str, str]]:
     sentences = []
     for number, line in enumerate(read_lines(Path(path)) if path else (), 1):
         label, tab, text = line.strip().partition("\t")
+        if tab and label.startswith('"'):
+            label, text = (cell.strip()[1:-1].replace('""', '"') for cell in (label, text))
         if tab:
             sentences.append((text.strip(), label.strip()))
         elif label:

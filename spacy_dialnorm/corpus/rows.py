@@ -23,7 +23,7 @@ from .files import BOM, LONGEST_LINE, STDIN, raw_lines
 # A header is looked for among this many filled rows.
 HEADER_ROWS = 30
 _HEADER_LINES = 500
-_DELIMITERS = "\t;,|"
+_DELIMITERS = ";\t,|"
 # How far past its first quotation mark a TSV file is read to see how it uses them.
 _QUOTING_SAMPLE = 4_000_000
 _QUOTED_CELL = regex.compile(r'(?<![^\t\r\n]) *"(?:[^"]++|"")*+"(?![^\t\r\n])')

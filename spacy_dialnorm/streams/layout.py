@@ -46,7 +46,11 @@ class Wanted(NamedTuple):
         return _numbered(self.dialect) if place is None else place
 
     def missing(self, path: Path, line: int | None, names: Sequence[str]) -> MissingColumn:
-        problem = f"no column '{self.text}'" if self.text else "cannot tell which holds the text"
+        if not names:
+            return MissingColumn(path, None, "the table is empty. Give one with a column of text.")
+        problem = (
+            f"no column '{self.text}'" if self.text else "cannot tell which column has the text"
+        )
         return MissingColumn(
             path,
             line,
@@ -60,7 +64,7 @@ class Wanted(NamedTuple):
 
 
 def _listed(names: Sequence[str]) -> str:
-    return ", ".join(repr(name[:40]) for name in names[:30] if name) or "its columns"
+    return ", ".join(repr(name[:40]) for name in names[:30] if name)
 
 
 def _named(name: str, names: Sequence[str]) -> int | None:
@@ -87,10 +91,10 @@ def find_layout(path: Path, rows: Iterable[Row], wanted: Wanted) -> Layout:
     found = None
     number = _numbered(wanted.text or "")
     for row in first_filled(rows):
-        # Only titles stand above a header. Below an unknown one, "tweet" may be a value.
-        is_widest = all(extent(above.cells) < extent(row.cells) for above in seen)
+        # Below a header with unknown names, "tweet" is a value.
+        is_first = all(_is_title(above, row) for above in seen)
         seen.append(row)
-        if wanted.is_header(row.cells) and (is_widest or (wanted.text and number is None)):
+        if wanted.is_header(row.cells) and (is_first or (wanted.text and number is None)):
             # A lone cell may be a title too.
             found = row if extent(row.cells) > 1 else found or row
             if extent(row.cells) > 1:
@@ -110,6 +114,12 @@ def find_layout(path: Path, rows: Iterable[Row], wanted: Wanted) -> Layout:
     if wanted.dialect and (dialect is None or dialect >= len(header.cells)):
         raise wanted.missing_dialect(path, header.line, header.cells)
     return Layout(header, text, dialect)
+
+
+def _is_title(above: Row, header: Row) -> bool:
+    """It is narrower than the header, or has gaps, as the names of groups of columns do."""
+    width = extent(above.cells)
+    return width < extent(header.cells) or not all(above.cells[1:width])
 
 
 def free_names(names: Iterable[str], taken: Iterable[str]) -> list[str]:
