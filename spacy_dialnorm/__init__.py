@@ -2,8 +2,16 @@
 
 from .components.identifier import DialectIdentifier
 from .components.normalizer import DialectNormalizer
+from .components.tagger import DialectTagger
 from .corpus.docs import make_example
 from .errors import DialnormError
 from .plain import normalize
 
-__all__ = ["DialectIdentifier", "DialectNormalizer", "DialnormError", "make_example", "normalize"]
+__all__ = [
+    "DialectIdentifier",
+    "DialectNormalizer",
+    "DialectTagger",
+    "DialnormError",
+    "make_example",
+    "normalize",
+]

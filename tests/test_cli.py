@@ -108,11 +108,18 @@ def test_controls(dialnorm, saved, text, tmp_path, own):
         *("--keep-pattern", r"kå\w+|\${2}", "--replacements", tmp_path / "own.csv"),
     ]
     assert dialnorm(*command, *controls) == "Int vet jag, däm US$ ju nog kåmma i mårgon.\n"
-    words = json.loads(dialnorm(*command, "--alternatives", "2", "--min-score", "1"))["words"]
-    assert (words[0]["text"], words[0]["norm"]) == ("Int", "Int")
-    best, second = words[0]["alternatives"]
-    assert best["norm"] == "Inte"
+    all_words, sure_words = (
+        json.loads(dialnorm(*command, "--alternatives", "2", "--min-score", least))["words"]
+        for least in ("0", "1")
+    )
+    place = min(
+        (place for place, word in enumerate(all_words) if word["norm"] != word["text"]),
+        key=lambda place: all_words[place]["score"],
+    )
+    best, second = all_words[place]["alternatives"]
+    assert best["norm"] == all_words[place]["norm"]
     assert best["score"] > second["score"]
+    assert sure_words[place]["norm"] == sure_words[place]["text"]
 
 
 def test_all_dialect(dialnorm, text):

@@ -147,6 +147,7 @@ def test_workbook_keeps_its_other_parts(normalize):
             sheet.append(row)
     sheet["E3"].number_format = "0.0"
     sheet.auto_filter.ref = "A2:D5"
+    sheet.column_dimensions["B"].width = 30
     chart = BarChart()
     chart.add_data(Reference(sheet, 4, 3))
     sheet.add_chart(chart)
@@ -160,6 +161,7 @@ def test_workbook_keeps_its_other_parts(normalize):
         assert values_of(book["June"]) == [row + more for row, more in zip(rows, added)]
         book.close()
     assert book["June"].auto_filter.ref == "A2:F5"
+    assert [book["June"].column_dimensions[column].width for column in "BE"] == [30, 60]
     with zipfile.ZipFile("a.xlsx") as old, zipfile.ZipFile("b.xlsx") as new:
         changed = [part for part in old.namelist() if old.read(part) != new.read(part)]
     assert changed == ["xl/worksheets/sheet2.xml", "xl/worksheets/sheet3.xml"]

@@ -55,9 +55,9 @@ def _read_rows(path: Path, table: Iterable[Row], columns: Columns) -> Iterator[E
     ]
     if not rows:
         return
-    header, places, rows = _find_header(path, rows, columns)
+    header, places, body = _find_header(path, rows, columns)
     entries = []
-    for number, cells, _ in rows:
+    for number, cells, _ in body:
         if cells == header:
             continue
         if header and len(cells) > len(header):

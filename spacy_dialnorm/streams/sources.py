@@ -136,8 +136,8 @@ class WorkbookSource(Source):
 
     def __iter__(self) -> Iterator[Record]:
         for sheet, layout in self.sheets:
-            header, names = layout.header, []
-            last = header.line
+            header, last = layout.header, layout.header.line
+            names: list[str] = []
             for row in self.book.rows(sheet):
                 if row.line > last and (width := extent(row.cells)):
                     if width > len(names):

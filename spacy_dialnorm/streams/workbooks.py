@@ -8,6 +8,7 @@ import io
 import re
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import IO, Any, BinaryIO
 from xml.sax.saxutils import escape
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -16,11 +17,12 @@ import openpyxl
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.utils import column_index_from_string, get_column_letter
 
-from ..corpus.rows import Workbook
+from ..corpus.rows import Workbook, cell_text
 from ..errors import DialnormError
 from .layout import Layout
 
 _LONGEST_CELL = 32_767
+_WIDEST_COLUMN = 60
 _MOST_ROWS = 1_048_576
 # Spreadsheets keep 15 digits, which is too few for the ID of a tweet.
 _LARGEST_INTEGER = 10**15 - 1
@@ -32,6 +34,8 @@ _REFERENCE = re.compile(r"""\br=["']([A-Z]*)(\d+)""")
 _STYLE = re.compile(r"""\ss=["']\d+["']""")
 _SPANS = re.compile(r"""\sspans=["'][^"']*["']""")
 _MERGED = re.compile(r"""<(?:\w+:)?mergeCell ref=["']\w+:([A-Z]+)(\d+)""")
+_DATA_START = re.compile(r"(?:</(?:\w+:)?cols>\s*)?<(\w+:|)sheetData>")
+_LAST_SIZED = re.compile(r"""<(?:\w+:)?col\b[^>]*\bmax=["'](\d+)""")
 _RANGE = re.compile(
     r"""(<(?:\w+:)?(dimension|autoFilter) ref=["'])([A-Z]+\d+)(?::([A-Z]+)(\d+))?"""
 )
@@ -40,7 +44,7 @@ _RANGE = re.compile(
 Addition = tuple[int, Sequence[Any]]
 
 
-def _cell_text(text: str, row: int) -> str:
+def _storable(text: str, row: int) -> str:
     if len(text) > _LONGEST_CELL:
         raise DialnormError(
             f"Row {row} needs a cell of more than {_LONGEST_CELL:,} characters, which xlsx does "
@@ -53,18 +57,24 @@ def _cell_text(text: str, row: int) -> str:
 def write_workbook(stream: BinaryIO, rows: Iterable[Sequence[Any]]) -> None:
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet()
+    sheet.freeze_panes = "A2"
+    rest = iter(rows)
+    head = list(islice(rest, 50))
+    for column, values in enumerate(zip(*head), 1):
+        width = min(max(8, *(len(cell_text(value)) for value in values)) + 2, _WIDEST_COLUMN)
+        sheet.column_dimensions[get_column_letter(column)].width = width
 
     def cell(value: Any, row: int) -> Any:
         if isinstance(value, int) and abs(value) > _LARGEST_INTEGER:
             value = str(value)
         if not isinstance(value, str):
             return value
-        text = WriteOnlyCell(sheet, _cell_text(value, row))
+        text = WriteOnlyCell(sheet, _storable(value, row))
         text.data_type = "s"
         return text if value else None
 
     try:
-        for number, row in enumerate(rows, 1):
+        for number, row in enumerate(chain(head, rest), 1):
             if number > _MOST_ROWS:
                 raise DialnormError(f"xlsx allows {_MOST_ROWS:,} rows. Write .csv or .jsonl.")
             sheet.append([cell(value, number) for value in row])
@@ -76,12 +86,13 @@ def write_workbook(stream: BinaryIO, rows: Iterable[Sequence[Any]]) -> None:
 class SheetExtension:
     """Adds cells to the rows of one sheet, in the style of the text's column."""
 
-    def __init__(self, book: Workbook, sheet: Any, layout: Layout, added: int) -> None:
+    def __init__(self, book: Workbook, sheet: Any, layout: Layout, names: Sequence[str]) -> None:
+        self._is_wide = names[0] == "normalized"
         self.part: str = sheet._worksheet_path
         self._text_column = layout.text + 1
         with ZipFile(io.BytesIO(book.content)) as archive, archive.open(self.part) as xml:
             self._width = max(_used_columns(xml, layout.header.line), default=0)
-        self._columns = range(self._width + 1, self._width + 1 + added)
+        self._columns = range(self._width + 1, self._width + 1 + len(names))
 
     def copy(self, xml: IO[bytes], copy: IO[bytes], additions: Iterator[Addition]) -> None:
         number = 0
@@ -97,8 +108,22 @@ class SheetExtension:
                 self._extended(row, number, coming[1]) if coming and coming[0] == number else row[0]
             )
 
-        for chunk in _whole_rows(xml):
+        for index, chunk in enumerate(_whole_rows(xml)):
+            chunk = self._with_width(chunk) if self._is_wide and not index else chunk
             copy.write(_RANGE.sub(self._widened, _ROW.sub(extend, chunk)).encode())
+
+    def _with_width(self, head: str) -> str:
+        """Gives the first new column room for a sentence, unless the sheet has sized it."""
+        start, column = _DATA_START.search(head), self._columns[0]
+        if not start or any(int(last) >= column for last in _LAST_SIZED.findall(head)):
+            return head
+        prefix = start[1]
+        opening = "" if start[0].startswith("</") else f"<{prefix}cols>"
+        size = (
+            f'<{prefix}col min="{column}" max="{column}" width="{_WIDEST_COLUMN}" customWidth="1"/>'
+        )
+        data = f"</{prefix}cols><{prefix}sheetData>"
+        return head[: start.start()] + opening + size + data + head[start.end() :]
 
     def _extended(self, row: re.Match[str], number: int, values: Sequence[Any]) -> str:
         prefix, content = row[1], row[3] or ""
@@ -113,7 +138,7 @@ class SheetExtension:
             elif value:
                 cells[column] = (
                     f'{start}{style} t="inlineStr"><{prefix}is><{prefix}t xml:space="preserve">'
-                    f"{escape(_cell_text(value, number))}</{prefix}t></{prefix}is></{prefix}c>"
+                    f"{escape(_storable(value, number))}</{prefix}t></{prefix}is></{prefix}c>"
                 )
         ordered = "".join(cells[column] for column in sorted(cells))
         rest = content[old[-1][1].end() :] if old else content

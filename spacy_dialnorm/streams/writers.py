@@ -110,7 +110,7 @@ class Writer:
 
         sheets = [
             (
-                SheetExtension(source.book, sheet, layout, len(self._names)),
+                SheetExtension(source.book, sheet, layout, self._names),
                 additions(sheet.title, layout.header),
             )
             for sheet, layout in source.sheets
