@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from operator import add, attrgetter
 from typing import Any
 
 from spacy.tokens import Doc, Span, Token
@@ -17,17 +18,19 @@ _SCORE = "norm_score"
 _LENGTH = "norm_source_length"
 _ALTERNATIVES = "norm_alternatives"
 _PREFIXES = {(EXTENSION, name) for name in (_NORM, _WHITESPACE, _SCORE, _LENGTH, _ALTERNATIVES)}
+_TEXT, _SPACE = attrgetter("orth_"), attrgetter("whitespace_")
 
 
 class Tokens:
     """The tokens of a doc, read once."""
 
-    __slots__ = ("doc", "items", "pieces", "starts", "text")
+    __slots__ = ("doc", "items", "pieces", "starts", "text", "texts")
 
     def __init__(self, doc: Doc) -> None:
         self.doc = doc
         self.items = list(doc)
-        self.pieces = [token.text_with_ws for token in self.items]
+        self.texts: list[str] = list(map(_TEXT, self.items))
+        self.pieces: list[str] = list(map(add, self.texts, map(_SPACE, self.items)))
         self.starts = offsets(self.pieces)
         self.text = "".join(self.pieces)
 
@@ -44,10 +47,10 @@ def write_norms(
         # An earlier run may have stored values inside what is now one token.
         for stale in list(filter(_is_norm_key, data)):
             del data[stale]
-    for token, start, source, piece, score in zip(
-        tokens.items, tokens.starts, tokens.pieces, pieces, scores
+    for token, start, text, source, piece, score in zip(
+        tokens.items, tokens.starts, tokens.texts, tokens.pieces, pieces, scores
     ):
-        norm = text = token.text
+        norm = text
         if piece != source:
             norm = piece.removesuffix(" ")
             if (norm == piece) != (text == source):
@@ -152,7 +155,7 @@ def _get_normalized(tokens: Doc | Span) -> str:
     get = user_data(tokens.doc).get
     parts: list[str] = []
     for token in tokens:
-        start, text = token.idx, token.text
+        start, text = token.idx, token.orth_
         # `read_norm` without the score, spelled out for speed.
         if get((EXTENSION, _LENGTH, start, None)) == len(text):
             parts.append(get((EXTENSION, _NORM, start, None), text))

@@ -1,5 +1,6 @@
 """What both components share: the identifier, bundled weights, and saving."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -10,7 +11,9 @@ from typing import Any, ClassVar
 import srsly
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc
 from spacy.training import Example, validate_examples
+from spacy.util import minibatch
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 
@@ -26,6 +29,8 @@ from . import storage
 from .passage import Passage, words_of
 
 _LOADING = Lock()
+# Bounds the memory that a batch of long docs takes.
+_BATCH_TOKENS = 20_000
 
 
 class DialectPipe(TrainablePipe):
@@ -47,6 +52,13 @@ class DialectPipe(TrainablePipe):
             # spaCy asks for labels before training starts, so this must not load an engine.
             return _bundled_labels(self.vocab.lang)
         return self._identifier.labels
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        for docs in minibatch(stream, batch_size):
+            for some in _bounded(docs):
+                with _no_collections():
+                    annotated = list(super().pipe(some, batch_size=len(some)))
+                yield from annotated
 
     def _has_bundled(self) -> bool:
         return self.vocab.lang in storage.bundled_languages()
@@ -186,6 +198,32 @@ class DialectPipe(TrainablePipe):
                 raise FileError(file, None, "the model lacks this file. Copy its whole folder.")
         self._unpack({part: (file.read_bytes(), file) for part, file in files.items()})
         return self
+
+
+def _bounded(docs: Iterable[Doc]) -> Iterator[list[Doc]]:
+    """Unlike spaCy's `minibatch_by_words`, this keeps the order of long docs."""
+    batch, size = [], 0
+    for doc in docs:
+        batch.append(doc)
+        size += len(doc)
+        if size >= _BATCH_TOKENS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+@contextmanager
+def _no_collections() -> Iterator[None]:
+    """A batch makes many short-lived lists and no cycles. They would set off searches of the whole
+    heap for garbage, which take up to a quarter of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 @contextmanager

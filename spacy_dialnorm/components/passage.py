@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, repeat
 
 from spacy.attrs import SENT_START
 from spacy.tokens import Doc
@@ -28,7 +28,7 @@ class Passage:
             text = DIRECTION_MARK.sub("", text) or text
         self.segments = segment(text)
         starts = self.segments.starts
-        cuts = [bisect_left(starts, offset) for offset in sentence_starts(text)]
+        cuts = list(map(bisect_left, repeat(starts), sentence_starts(text)))
         if text is not self.tokens.text:
             _restore_offsets(starts, self.tokens.text)
         if len(doc) > 1 and doc.has_annotation(SENT_START):

@@ -1,7 +1,7 @@
 """Moves aligned output from one division of a text to another, such as from words to tokens."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
 
 from rapidfuzz.distance import Levenshtein
@@ -72,6 +72,8 @@ def project(
     return new_pieces, new_scores
 
 
-def offsets(pieces: Sequence[str]) -> list[int]:
+def offsets(pieces: Iterable[str]) -> list[int]:
     """Where each piece starts in their concatenation."""
-    return list(accumulate(map(len, pieces), initial=0))[:-1]
+    starts = [0, *accumulate(map(len, pieces))]
+    starts.pop()
+    return starts

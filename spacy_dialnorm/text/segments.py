@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from operator import add
 from typing import Final
 
 import regex
@@ -71,16 +72,11 @@ _kind = Memo(_kind_of)
 
 
 def segment(text: str) -> Segments:
-    found = _SEGMENT.findall(text)
-    texts = [each for each, _ in found]
-    return Segments(
-        texts,
-        [WORD if each.isalpha() else _kind[each] for each in texts],
-        offsets([each + space for each, space in found]),
-        [space == " " for _, space in found],
-    )
+    texts, spaces = zip(*_SEGMENT.findall(text)) if text else ((), ())
+    kinds = [WORD if each.isalpha() else _kind[each] for each in texts]
+    return Segments([*texts], kinds, offsets(map(add, texts, spaces)), [*map(bool, spaces)])
 
 
 def sentence_starts(text: str) -> list[int]:
     """The offsets at which sentences start, going by line breaks and end punctuation."""
-    return [0, *(match.end() for match in _SENTENCE_BREAK.finditer(text))]
+    return [0, *map(re.Match.end, _SENTENCE_BREAK.finditer(text))]
