@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -10,21 +10,22 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Config
 
-from ..attributes.dialects import is_identified
 from ..attributes.norms import has_norms
 from ..corpus.resources import read_labelled_text, read_word_list
-from ..engines.base import Engine, Output, Pair, Resources, Sentence
+from ..engines.base import Engine, Pair, Resources, Sentence
 from ..engines.edit.engine import EditEngine
 from ..errors import DialnormError, FileError
 from ..evaluation.scorers import score_normalizer
 from ..identification.identifier import Identifier
 from ..labels import LEFT_ALONE, STANDARD_LABELS, UNNAMED
-from ..text.memo import Memo
-from ..text.segments import Segments, segment
-from ..text.spelling import Alphabet, fold
-from .base import DialectPipe, labelled_sentences, read_bundled
+from ..text.segments import segment
+from ..text.spelling import Alphabet
+from .base import DialectPipe, read_bundled
 from .controls import Controls, undo_unsure
+from .corrections import Corrections, is_corrected
+from .dialect_choice import DialectChoice
 from .encoding import Encoding
+from .gold import Gold, read_examples
 from .passage import Passage, to_sentence, words_of
 from .prediction import Prediction
 
@@ -138,6 +139,7 @@ class DialectNormalizer(DialectPipe):
         self.use_dialect, self.keep_standard = use_dialect, keep_standard
         self.min_score, self.alternatives = min_score, alternatives
         self._controls = Controls(keep, keep_patterns, replacements or {})
+        self._corrections = Corrections()
         self._alphabet = Alphabet()
 
     def _has_bundled(self) -> bool:
@@ -156,17 +158,21 @@ class DialectNormalizer(DialectPipe):
     def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
         self._require_weights()
         predictions = [Prediction(Passage(doc)) for doc in docs]
+        choice = DialectChoice(self.engine.dialects, self._identifier.labels, self.keep_standard)
         identifies = self.use_dialect and bool(self._identifier.labels)
-        self._find_dialects(predictions, identifies)
+        if self.use_dialect:
+            unknown = choice.take_known(predictions, self.dialect)
+            passages = [prediction.passage for prediction in unknown if identifies]
+            for prediction, found in zip(unknown, self._identify(passages, not self.keep_standard)):
+                prediction.take_identification(found)
         jobs: list[tuple[Prediction, slice]] = []
         sentences: list[Sentence] = []
-        known = Memo(self._engine_label)
         encoding = self._encode([prediction.passage.doc for prediction in predictions])
         for number, prediction in enumerate(predictions):
             passage = prediction.passage
             prediction.replaced = self._controls.protect(passage)
             for part, dialect in zip(passage.sentences, prediction.dialects):
-                label = known[dialect] if dialect and self.use_dialect else None
+                label = dialect and choice.model_label(dialect)
                 if self.keep_standard and (label in LEFT_ALONE or (identifies and not label)):
                     continue
                 jobs.append((prediction, part))
@@ -177,55 +183,13 @@ class DialectNormalizer(DialectPipe):
         for (prediction, part), sentence, output in zip(jobs, sentences, outputs):
             if self.min_score:
                 undo_unsure(sentence, output, self.min_score)
+            self._corrections.apply(sentence, output)
             prediction.add(part, sentence, output, self._alphabet)
         return predictions
 
     def _encode(self, docs: Sequence[Doc], drop: float | None = None) -> Encoding | None:
         encoder = self.engine.encoder
         return Encoding(encoder, docs, drop) if encoder and any(map(len, docs)) else None
-
-    def _find_dialects(self, predictions: Sequence[Prediction], identifies: bool) -> None:
-        """What the user set comes first, then the `dialect` setting, then what is identified."""
-        forced = self.dialect and self._user_label(self.dialect)
-        unknown = []
-        for prediction in predictions:
-            passage, doc = prediction.passage, prediction.passage.doc
-            given = passage.given_dialects()
-            for dialect in filter(None, given if self.use_dialect else ()):
-                self._user_label(dialect)
-            prediction.dialects = [dialect or forced for dialect in given] if forced else given
-            if all(prediction.dialects) and (given or forced):
-                prediction.forced = forced
-            elif is_identified(doc):
-                found = passage.dialects()
-                if not self.keep_standard:
-                    found = [d if d and d not in LEFT_ALONE else _next_best(doc) for d in found]
-                prediction.dialects = [own or other for own, other in zip(given, found)]
-            elif identifies:
-                unknown.append(prediction)
-        passages = [prediction.passage for prediction in unknown]
-        for prediction, result in zip(unknown, self._identify(passages, not self.keep_standard)):
-            prediction.identification = result
-            pairs = zip(prediction.dialects, result.sentences)
-            prediction.dialects = [own or other for own, other in pairs]
-
-    def _engine_label(self, dialect: str) -> str:
-        """The model's own spelling of a label. One that it lacks conditions nothing."""
-        labels = (*self.engine.dialects, *self._identifier.labels, *LEFT_ALONE)
-        if dialect in labels:
-            return dialect
-        return next((label for label in labels if fold(label) == fold(dialect)), UNNAMED)
-
-    def _user_label(self, dialect: str) -> str:
-        label = self._engine_label(dialect)
-        if label != UNNAMED or dialect == UNNAMED:
-            return label
-        if labels := sorted({*self.engine.dialects, *self._identifier.labels}):
-            raise DialnormError(
-                f"The model does not know the dialect '{dialect}'. Set one of {', '.join(labels)}, "
-                "or none to have it identified."
-            )
-        return dialect
 
     def set_annotations(self, docs: Iterable[Doc], scores: Iterable[Prediction]) -> None:
         for doc, prediction in zip(docs, scores):
@@ -248,12 +212,12 @@ class DialectNormalizer(DialectPipe):
         priors: the weight of some labels in identification, against 1 for the others.
         base: a bundled language or a pipeline's folder to start from.
         """
-        gold, labelled = _read_examples(get_examples())
+        gold, labelled = read_examples(get_examples())
         if not gold:
             self._start_without_gold(nlp)
             return
         text, word_counts = read_labelled_text(labelled_text), read_word_list(word_list)
-        self._alphabet = Alphabet()
+        self._alphabet, self._corrections = Alphabet(), Corrections()
         self.engine.reset()
         self._start_training(base, labelled, text, word_counts, priors)
         self._alphabet = self._alphabet.extended(
@@ -264,14 +228,30 @@ class DialectNormalizer(DialectPipe):
             for line, label in text
             if label in STANDARD_LABELS
         ]
-        self.engine.initialize(self._pairs(gold), Resources(word_counts, standard_text))
+        pairs = self._pairs(each for each in gold if not is_corrected(each.output))
+        if pairs or not base:
+            self.engine.initialize(pairs, Resources(word_counts, standard_text))
+        self._take_corrections(gold)
 
-    def _pairs(self, gold: Iterable["_Gold"]) -> list[Pair]:
+    def _take_corrections(self, gold: Sequence[Gold]) -> list[Gold]:
+        """Those of a review file are too few to train on. Returns the other sentences."""
+        if corrected := [each for each in gold if is_corrected(each.output)]:
+            self._require_weights()
+            pairs = self._pairs(
+                each if each.dialect in self.engine.dialects else each._replace(dialect=None)
+                for each in corrected
+            )
+            self._corrections.add(pairs)
+            self.engine.remember(pairs)
+        return [each for each in gold if not is_corrected(each.output)]
+
+    def _pairs(self, gold: Iterable[Gold]) -> list[Pair]:
         return [(to_sentence(g.segments, g.dialect, self._alphabet), g.output) for g in gold]
 
     def _learn(self, examples: Sequence[Example], drop: float) -> float:
         self._check_gold(examples, any(has_norms(eg.reference) for eg in examples), "token._.norm")
-        gold, labelled = _read_examples(examples)
+        gold, labelled = read_examples(examples)
+        gold = self._take_corrections(gold)
         pairs, loss = self._pairs(gold), 0.0
         encoding = self._encode([example.predicted for example in examples], drop)
         if encoding:
@@ -291,7 +271,12 @@ class DialectNormalizer(DialectPipe):
         if part != "engine":
             return super()._get_part(part)
         state = self.engine.to_data()
-        return {"kind": self.engine.kind, "alphabet": self._alphabet.to_data(), "state": state}
+        return {
+            "kind": self.engine.kind,
+            "alphabet": self._alphabet.to_data(),
+            "corrections": self._corrections.to_data(),
+            "state": state,
+        }
 
     def _set_part(self, part: str, data: Any, source: Path | str) -> None:
         if part != "engine":
@@ -303,6 +288,7 @@ class DialectNormalizer(DialectPipe):
             )
             raise FileError(source, None, problem)
         self._alphabet = Alphabet(*data["alphabet"])
+        self._corrections = Corrections(data.get("corrections", ()))
         self.engine.from_data(data["state"])
         named = set(self._identifier.labels) - {*LEFT_ALONE, UNNAMED}
         own = () if self.engine.is_ready else self.engine.dialects
@@ -312,33 +298,3 @@ class DialectNormalizer(DialectPipe):
                 f"it is for {', '.join(sorted(named))}. Copy both files from the same pipeline."
             )
             raise FileError(source, None, problem)
-
-
-def _next_best(doc: Doc) -> str | None:
-    """The likeliest dialect by an earlier component's scores."""
-    scores = {label: p for label, p in doc._.dialect_scores.items() if label not in LEFT_ALONE}
-    return max(scores, key=scores.__getitem__, default=None)
-
-
-class _Gold(NamedTuple):
-    example: int
-    segments: Segments
-    dialect: str | None
-    output: Output
-
-
-def _read_examples(examples: Iterable[Example]) -> tuple[list[_Gold], list[tuple[list[str], str]]]:
-    """The sentences to learn norms from, and those to learn dialects from."""
-    gold, labelled = [], []
-    for number, example in enumerate(examples):
-        passage = Passage(example.reference)
-        labelled += labelled_sentences(passage)
-        if has_norms(passage.doc):
-            gold += [
-                _Gold(number, passage.part(part), dialect, output)
-                for part, dialect, output in zip(
-                    passage.sentences, passage.dialects(), passage.gold()
-                )
-                if dialect not in LEFT_ALONE
-            ]
-    return gold, labelled

@@ -20,13 +20,17 @@ class Prediction:
 
     def __init__(self, passage: Passage) -> None:
         self.passage = passage
-        self.dialects: Sequence[str | None] = ()
+        self.dialects: Sequence[str | None] = [None] * len(passage.sentences)
         self.identification: Identification | None = None
         self.forced: str | None = None
         self.pieces = passage.pieces()
         self.scores = [1.0] * len(self.pieces)
         self.replaced: Mapping[int, str] = {}
         self.alternatives: dict[int, list[tuple[str, float]]] = {}
+
+    def take_identification(self, found: Identification) -> None:
+        self.identification = found
+        self.dialects = [own or other for own, other in zip(self.dialects, found.sentences)]
 
     def add(self, part: slice, sentence: Sentence, output: Output, alphabet: Alphabet) -> None:
         """Take an engine's output for a sentence, in the letter case of the original."""

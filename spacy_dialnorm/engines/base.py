@@ -89,6 +89,9 @@ class Engine(ABC):
     def update(self, pairs: Sequence[Pair], drop: float) -> float:
         """Learn from a batch, leaving any gradients on `self.model`. Returns the loss."""
 
+    def remember(self, pairs: Sequence[Pair]) -> None:  # noqa: B027
+        """Add a few corrected words to what is known, with no training. An engine may not."""
+
     @abstractmethod
     def to_data(self) -> dict[str, Any]:
         """The trained state, as plain data and arrays."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,13 +20,24 @@ _CHUNK = 1000
 
 
 class Choice(NamedTuple):
-    """For each position of a lattice: the best row, its probability among its rivals, and the
-    chance that it is right. For the positions asked for, the probabilities of all their rows."""
+    """For each position of a lattice: the best row, and the chance that it is right."""
 
+    lattice: Lattice
     rows: np.ndarray
-    shares: np.ndarray
     scores: np.ndarray
-    rivals: dict[int, list[float]]
+    # For each position and each place in its shortlist, the probability among its rivals.
+    shares: np.ndarray
+
+    def options(self, position: int) -> dict[str, float]:
+        """The spellings with their scores, the best first. They share what its score leaves."""
+        start, best = int(self.lattice.starts[position]), int(self.rows[position])
+        shares = self.shares[position, : self.lattice.sizes[position]].tolist()
+        share, score = shares[best - start], float(self.scores[position])
+        scale = min(score / share, (1 - score) / max(1 - share, 1e-6))
+        options = {self.lattice.spellings[best]: score}
+        for other, row in sorted(zip(shares, count(start)), reverse=True):
+            options.setdefault(self.lattice.spellings[row], other * scale)
+        return options
 
 
 @dataclass
@@ -50,24 +62,19 @@ class Decoder:
         sizes = np.bincount(owners[kept])
         return Survivors(found.queries, spellings, priors[kept], sizes, found.support)
 
-    def choose(
-        self, lattice: Lattice, ngrams: HashTable, keep_bonus: float, rivals: bool = False
-    ) -> Choice:
-        rows, shares = lattice.starts.copy(), np.ones(len(lattice.starts), np.float32)
-        listed: dict[int, list[float]] = {}
+    def choose(self, lattice: Lattice, ngrams: HashTable, keep_bonus: float) -> Choice:
+        rows, best = lattice.starts.copy(), np.ones(len(lattice.starts), np.float32)
+        shares = np.ones((len(rows), _LONGEST_SHORTLIST), np.float32)
         ambiguous = np.flatnonzero(lattice.sizes > 1)
         for start in range(0, len(ambiguous), _CHUNK):
             positions = ambiguous[start : start + _CHUNK]
             groups = count_context(lattice, positions, ngrams)
             probabilities = self.context.probabilities(lattice, positions, groups)
-            rows[positions], shares[positions] = pick(lattice, positions, probabilities, keep_bonus)
-            if rivals:
-                parts = np.split(probabilities, groups.starts[1:])
-                listed.update(zip(positions.tolist(), map(np.ndarray.tolist, parts)))
-        scores = self.calibration(shares, confidence_features(lattice, rows))
+            rows[positions], best[positions] = pick(lattice, positions, probabilities, keep_bonus)
+            shares.put(ranges(positions * _LONGEST_SHORTLIST, groups.sizes), probabilities)
+        scores = self.calibration(best, confidence_features(lattice, rows))
         # Neither counts nor the tagger speak of protected spans and unknown marks, which stay.
-        scores = np.where(lattice.support.any(1), scores, shares)
-        return Choice(rows, shares, scores, listed)
+        return Choice(lattice, rows, np.where(lattice.support.any(1), scores, best), shares)
 
     def to_data(self) -> list:
         return [self.ranker.weights, self.context.to_data(), self.calibration.weights]

@@ -18,7 +18,7 @@ from ..forms import decode, norm_of, source_forms
 from ..memory import Memory, Sample
 from .candidates import CandidateFinder, Query
 from .context import ngram_keys
-from .decoder import Choice, Decoder
+from .decoder import Decoder
 from .fitting import count_ngrams, fit_decoder, noisy_dialect, number_stretches
 from .migration import migrate
 from .settings import Settings
@@ -47,8 +47,9 @@ def make_edit_engine(
     synthetic: float = 0.0,
     unnamed_weight: float = 1.0,
     keep_bonus: float = 0.0,
+    least_score: float = 0.0,
 ) -> "EditEngine":
-    settings = Settings(folds, candidates, keep_bonus, trusted_count)
+    settings = Settings(folds, candidates, keep_bonus, trusted_count, least_score)
     return EditEngine(model, settings, committee, networks, synthetic, unnamed_weight)
 
 
@@ -116,22 +117,27 @@ class EditEngine(Engine):
     def normalize(self, sentences: Sequence[Sentence], alternatives: int = 0) -> list[Output]:
         all_forms = [self._forms(sentence) for sentence in sentences]
         dialects = [self._memory.dialect_number(sentence.dialect) for sentence in sentences]
+        queries = lay_out(zip(all_forms, dialects))
         with _CACHE_LOCK:
             self._settle()
-            lattice = self._lattice(lay_out(zip(all_forms, dialects)))
-        bonus = self._settings.keep_bonus
-        choice = self._decoder.choose(lattice, self._ngrams, bonus, rivals=alternatives > 0)
+            lattice = self._lattice(queries)
+        choice = self._decoder.choose(lattice, self._ngrams, self._settings.keep_bonus)
         targets = list(map(lattice.spellings.__getitem__, choice.rows.tolist()))
         scores = choice.scores.tolist()
+        for position in np.flatnonzero(choice.scores < self._settings.least_score).tolist():
+            targets[position] = form = queries[position][0]
+            scores[position] = choice.options(position).get(form, 0.0)
         outputs = []
         start = len(PADDING)
         for sentence, forms in zip(sentences, all_forms):
             end = start + len(forms)
             outputs.append(decode(sentence, forms, targets[start:end], scores[start:end]))
             for position in range(start, end) if alternatives else ():
-                if position in choice.rivals and sentence.kinds[position - start] == WORD:
-                    found = _alternatives(lattice, choice, position)[:alternatives]
-                    outputs[-1].alternatives[position - start] = found
+                if sentence.kinds[position - start] == WORD:
+                    found = {norm_of(targets[position]): scores[position]}
+                    for target, score in choice.options(position).items():
+                        found.setdefault(norm_of(target), score)
+                    outputs[-1].alternatives[position - start] = [*found.items()][:alternatives]
             start = end + len(PADDING)
         return outputs
 
@@ -168,7 +174,7 @@ class EditEngine(Engine):
     def initialize(self, pairs: Sequence[Pair], resources: Resources) -> None:
         samples = self._memory.samples(pairs)
         self._memory.forget(samples)
-        self._remember(samples, number_stretches(samples, self._settings.folds))
+        self._take(samples, number_stretches(samples, self._settings.folds))
         by_dialect: dict[int, dict[tuple[str, str], None]] = {}
         for sample in samples:
             by_dialect.setdefault(sample.dialect, {}).update(dict.fromkeys(sample.word_pairs()))
@@ -185,7 +191,11 @@ class EditEngine(Engine):
             lists = {dialect: list(some) for dialect, some in by_dialect.items() if some}
             self._synthetic = synthesize(lists, resources.word_counts, _SYNTHETIC_WORDS)
 
-    def _remember(self, samples: Sequence[Sample], stretches: Sequence[int]) -> None:
+    def remember(self, pairs: Sequence[Pair]) -> None:
+        self._memory.add(self._memory.unseen(self._memory.samples(pairs)))
+        self._clear_cache()
+
+    def _take(self, samples: Sequence[Sample], stretches: Sequence[int]) -> None:
         self._memory.add(samples)
         for sample, stretch in zip(samples, stretches):
             self._stretches.setdefault(stretch, []).append(sample)
@@ -196,7 +206,7 @@ class EditEngine(Engine):
     def update(self, pairs: Sequence[Pair], drop: float) -> float:
         samples = self._memory.samples(pairs)
         unseen = self._memory.unseen(samples)
-        self._remember(unseen, [self._steps % self._settings.folds] * len(unseen))
+        self._take(unseen, [self._steps % self._settings.folds] * len(unseen))
         self._steps += 1
         if not self._blind:
             size = min(self._blind_size, self._settings.folds)
@@ -272,17 +282,6 @@ class EditEngine(Engine):
             HashTable.from_data(data["ngrams"]),
             Decoder.from_data(data["decoder"]),
         )
-
-
-def _alternatives(lattice: Lattice, choice: Choice, position: int) -> list[tuple[str, float]]:
-    """The chosen norm first. Its rivals get no more probability than its score leaves them."""
-    share, score = float(choice.shares[position]), float(choice.scores[position])
-    scale = min(score / share, (1 - score) / max(1 - share, 1e-6))
-    found = {norm_of(lattice.spellings[choice.rows[position]]): score}
-    rivals = zip(choice.rivals[position], count(lattice.starts[position]))
-    for probability, row in sorted(rivals, reverse=True):
-        found.setdefault(norm_of(lattice.spellings[row]), probability * scale)
-    return list(found.items())
 
 
 def _letters(words: Sequence[str]) -> str:

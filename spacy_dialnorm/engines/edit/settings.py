@@ -6,8 +6,11 @@ from typing import NamedTuple
 class Settings(NamedTuple):
     folds: int
     candidates: int
+    # Log odds added to leaving a word alone.
     keep_bonus: float
     # The counts alone speak for a word that was seen this often, which saves most of the time.
     trusted_count: int
+    # A change whose calibrated score is lower is not made.
+    least_score: float = 0.0
     # A proposal that is no known word needs these odds against the tagger's first choice.
     least_odds: float = 0.02
