@@ -1,113 +1,103 @@
-"""Times a bundled model through each interface, beside a BERT-base forward pass.
+"""Times the bundled models through each interface, beside a BERT-base forward pass.
 
-    python benchmarks/speed.py TEXT --lang ar
+    python -m benchmarks.speed [--lang ar] [--text FILE]
 
-TEXT has a sentence on each line. Every timing runs in a new process, which has not seen the text.
+The default text is held out by the workflow, so run its `convert` step first. Memory needs Linux.
 """
 
 import argparse
-import json
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Iterator, Sequence
+from importlib.util import find_spec
 from pathlib import Path
 
-BERT_BATCH, BERT_PIECES, BERT_ROUNDS = 64, 11, 10
-# In MADAR CODA, 11 word pieces make a sentence of this many words.
-BERT_WORDS = 5.87
-SINGLE_DOCS = 500
-Figures = dict[str, float]
+from spacy_dialnorm.components.storage import bundled_languages
+from spacy_dialnorm.corpus.files import read_lines, write_lines
+
+from .texts import count_words, endless, first_words, held_out_text
+
+SIZES = {"line": 1, "small": 10_000, "large": 100_000, "file": 500_000}
+MEMORY_SIZES = 1_000_000, 2_000_000
 
 
-def time_bert(lang: str, lines: list[str]) -> Figures:
-    import torch
-    from transformers import BertConfig, BertForTokenClassification
-
-    model = BertForTokenClassification(BertConfig()).eval()
-    pieces = torch.randint(1000, (BERT_BATCH, BERT_PIECES))
-    with torch.inference_mode():
-        model(pieces)
-        start = time.perf_counter()
-        for _ in range(BERT_ROUNDS):
-            model(pieces)
-    seconds = time.perf_counter() - start
-    return {"BERT-base, words/s": BERT_ROUNDS * BERT_BATCH * BERT_WORDS / seconds}
+def measure(timer: str, lang: str, path: Path, runs: int = 1) -> float:
+    command = [sys.executable, "-m", "benchmarks.timers", timer, lang, str(path)]
+    return statistics.median(float(subprocess.check_output(command)) for _ in range(runs))
 
 
-def time_pipe(lang: str, lines: list[str]) -> Figures:
-    import spacy
-
-    nlp = spacy.blank(lang)
+def seconds_of(*args: str) -> float:
     start = time.perf_counter()
-    nlp.add_pipe("dialect_normalizer")
-    _ = nlp(lines[0])._.normalized
-    ready = time.perf_counter()
-    for doc in nlp.pipe(lines[1:]):
-        _ = doc._.normalized
-    figures = {
-        "nlp.pipe, words/s": count_words(lines[1:]) / (time.perf_counter() - ready),
-        "add_pipe to first result, ms": 1000 * (ready - start),
-    }
-    if (status := Path("/proc/self/status")).exists():
-        figures["Peak memory, MB"] = int(status.read_text().split("VmHWM:")[1].split()[0]) / 1024
-    return figures
+    subprocess.run([sys.executable, *args], stdout=subprocess.DEVNULL, check=True)
+    return time.perf_counter() - start
 
 
-def time_single(lang: str, lines: list[str]) -> Figures:
-    import spacy
-
-    nlp = spacy.blank(lang)
-    nlp.add_pipe("dialect_normalizer")
-    nlp(lines[0])
-    lines = lines[1 :: 1 + len(lines) // SINGLE_DOCS]
-    start = time.perf_counter()
-    for line in lines:
-        _ = nlp(line)._.normalized
-    return {"nlp(), words/s": count_words(lines) / (time.perf_counter() - start)}
+def speed(lang: str, text: Path, bert: float | None, runs: int) -> Iterator[tuple[str, str]]:
+    words = count_words(read_lines(text))
+    rate = words / measure("pipe", lang, text, runs)
+    yield "Words of unseen text", f"{words:,}"
+    yield "`nlp.pipe` on it, words/s", f"{rate:,.0f}"
+    if bert:
+        yield f"Times BERT-base, at {bert:.0f} words/s", f"{rate / bert:.0f}"
+    yield "`nlp()` on a new short sentence, ms", f"{1000 * measure('single', lang, text, runs):.2f}"
+    yield "`add_pipe` to first result, s", f"{measure('start', lang, text, runs):.2f}"
 
 
-def time_command(lang: str, lines: list[str]) -> Figures:
-    command = [sys.executable, "-m", "spacy_dialnorm", "normalize", "--lang", lang]
-    start = time.perf_counter()
-    subprocess.run(command, input="\n".join(lines).encode(), capture_output=True, check=True)
-    return {"Command with start-up, words/s": count_words(lines) / (time.perf_counter() - start)}
+def scale(lang: str, lines: Sequence[str], folder: Path, runs: int) -> Iterator[tuple[str, str]]:
+    paths = {name: folder / f"{name}.txt" for name in SIZES}
+    for name, words in SIZES.items():
+        write_lines(paths[name], first_words(endless(lines), words))
+
+    def command(size: str) -> float:
+        return seconds_of("-m", "spacy_dialnorm", "normalize", "--lang", lang, str(paths[size]))
+
+    for timer, shape in (("short_docs", "short docs"), ("long_doc", "one doc")):
+        ratio = measure(timer, lang, paths["large"]) / measure(timer, lang, paths["small"])
+        yield f"Time for 10 times the text, as {shape}", f"{ratio:.1f}"
+    delays = [command("line") - seconds_of("-c", "import spacy") for _ in range(runs)]
+    yield "Command on one line, s more than `import spacy`", f"{statistics.median(delays):.2f}"
+    piped = measure("pipe", lang, paths["file"])
+    yield "`nlp.pipe` on 500,000 words, words/s", f"{SIZES['file'] / piped:,.0f}"
+    yield "Command on them with start-up, % of that", f"{100 * piped / command('file'):.0f}"
 
 
-def count_words(lines: list[str]) -> int:
-    return sum(len(line.split()) for line in lines)
-
-
-TIMERS: dict[str, Callable[[str, list[str]], Figures]] = {
-    "bert": time_bert,
-    "pipe": time_pipe,
-    "single": time_single,
-    "command": time_command,
-}
+def memory(lang: str, lines: Sequence[str], folder: Path) -> Iterator[tuple[str, str]]:
+    for words in MEMORY_SIZES:
+        write_lines(folder / "huge.txt", first_words(endless(lines), words))
+        peak = measure("command", lang, folder / "huge.txt")
+        yield f"Command's peak memory on {words:,} words, MB", f"{peak:.0f}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("text", type=Path)
-    parser.add_argument("--lang", default="ar")
-    parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--no-bert", action="store_true", help="For an install without torch.")
-    parser.add_argument("--timer", choices=TIMERS, help=argparse.SUPPRESS)
+    parser.add_argument("--lang", action="append", choices=bundled_languages())
+    parser.add_argument("--text", type=Path, help="Your own text, with a sentence on each line.")
+    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--only", choices=["speed", "scale", "memory"])
     args = parser.parse_args()
-    lines = args.text.read_text("utf-8").splitlines()
-    if args.timer:
-        print(json.dumps(TIMERS[args.timer](args.lang, lines)))
-        return
-    figures: Figures = {}
-    for timer in list(TIMERS)[args.no_bert :]:
-        command = [sys.executable, *sys.argv, "--timer", timer]
-        runs = [json.loads(subprocess.check_output(command)) for _ in range(args.runs)]
-        figures |= {name: statistics.median(run[name] for run in runs) for name in runs[0]}
-    print(f"{count_words(lines):,} words; medians of {args.runs} runs")
-    for name, value in figures.items():
-        bert = figures.get("BERT-base, words/s") if name.endswith("words/s") else None
-        print(f"{name:32}{value:9,.0f}", f"{value / bert:6.1f} x BERT" if bert else "")
+    languages = args.lang or bundled_languages()
+    table: dict[str, list[str]] = {"": languages, "---": ["---"] * len(languages)}
+    bert = None
+    with tempfile.TemporaryDirectory() as scratch:
+        text = Path(scratch, "unseen.txt")
+        for lang in languages:
+            lines = read_lines(args.text) if args.text else held_out_text(lang)
+            write_lines(text, lines)
+            rows: list[tuple[str, str]] = []
+            if args.only in (None, "speed"):
+                bert = bert or (measure("bert", lang, text, 3) if find_spec("transformers") else None)
+                rows += speed(lang, text, bert, args.runs)
+            if args.only in (None, "scale"):
+                rows += scale(lang, lines, Path(scratch), args.runs)
+            if args.only in (None, "memory"):
+                rows += memory(lang, lines, Path(scratch))
+            for name, value in rows:
+                table.setdefault(name, []).append(value)
+    for name, values in table.items():
+        print("|", " | ".join([name, *values]), "|")
 
 
 if __name__ == "__main__":
