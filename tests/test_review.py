@@ -1,6 +1,7 @@
 """The review file: what it lists, how it is read back, and what a model learns from it."""
 
 import csv
+import json
 
 import openpyxl
 import pytest
@@ -123,6 +124,13 @@ def test_ways_to_correct(tmp_path, edit, target):
     assert sentence.target == target
 
 
+@pytest.mark.parametrize("deleted, edited", [("correction", "norm"), ("norm", "correction")])
+def test_a_column_may_be_deleted(tmp_path, deleted, edited):
+    row = {name: value for name, value in (ROW | {edited: "en"}).items() if name != deleted}
+    write_table(tmp_path / "review.csv", list(row), [list(row.values())])
+    assert corrected(*read_corpus(tmp_path / "review.csv")) == ("i", "en")
+
+
 @pytest.mark.parametrize(
     "edit, message",
     [
@@ -135,3 +143,43 @@ def test_ways_to_correct(tmp_path, edit, target):
 def test_what_is_no_correction_is_refused(tmp_path, edit, message):
     with pytest.raises(DialnormError, match=f"line 3: .*{message}"):
         read_corpus(save(tmp_path / "review.xlsx", [ROW, ROW | edit]))
+
+
+def test_a_model_makes_the_corrections_and_keeps_them(dialnorm, text, tmp_path):
+    review, first, second = tmp_path / "review.xlsx", tmp_path / "first", tmp_path / "second"
+    dialnorm("review", text, "-l", "ar", "-o", review)
+    [row] = [row for row in table(review) if row["word"] == "أنا"]
+    own_rows = [
+        {"word": "معو", "correction": "معاه", "sentence": TEXT[2]},
+        {"word": "كتير", "correction": "كتير", "sentence": TEXT[2]},
+        {"word": "النهارده", "correction": "-", "sentence": TEXT[3]},
+        {"word": "مش عايز", "correction": "مشعايز", "sentence": TEXT[3]},
+    ]
+    save(review, [*table(review), row | {"correction": "أني"}, *own_rows])
+    dialnorm("train", review, "--base-model", "ar", "-l", "ar", "-o", first)
+    save(review, [{"word": "ل بيتو", "correction": "إلى بيته", "sentence": TEXT[0]}])
+    dialnorm("train", review, "--base-model", first, "-l", "ar", "-o", second)
+    lines = dialnorm("normalize", text, "--model", second).splitlines()
+    assert lines[0].endswith(" إلى بيته")
+    assert ' معاه، كتير "' in lines[2].replace("،ك", "، ك")
+    assert lines[3] == "أني مشعايز اروح."
+
+
+def test_corrections_leave_the_rest_as_good(dialnorm, corpora, tmp_path):
+    gold, review, scores = (tmp_path / name for name in ("dev.tsv", "review.csv", "scores.json"))
+    lines = (corpora / "madar-coda/dev.tsv").read_text("utf-8").splitlines()
+    gold.write_text("\n".join(lines[::4]), "utf-8")
+    # Frequent words, which a model must not take to be spelled so everywhere.
+    rows = [
+        {"word": word, "correction": correction, "sentence": "مش في من هو", "dialect": "CAI"}
+        for word, correction in (("في", "فيه"), ("من", "مين"), ("مش", "موش"))
+    ]
+    model = tmp_path / "model"
+    dialnorm("train", save(review, rows), "--base-model", "ar", "-l", "ar", "-o", model)
+    doc = spacy.blank("ar")("مش في من هو")
+    doc._.dialect = "CAI"
+    assert spacy.load(model)(doc)._.normalized == "موش فيه مين هو"
+    dialnorm("evaluate", gold, "--model", model, "--against", "ar", "-o", scores)
+    found = json.loads(scores.read_text("utf-8"))
+    assert found["norm_wer"] <= found["against"]["norm_wer"] + 0.001
+    assert found["dialect_acc"] == found["against"]["dialect_acc"]

@@ -26,7 +26,8 @@ from .rows import (
 CORRECTED = -1.0
 HEADER = ["word", "norm", "correction", "score", "alternatives", "sentence", "dialect", "place"]
 SUFFIXES = ".csv", ".tsv", ".xlsx"
-_NEEDED = {"word", "norm", "correction", "sentence"}
+# Either set tells a review file, of which people delete columns, from a table of pairs.
+_TELLING = {"word", "correction", "sentence"}, {"word", "score", "alternatives"}
 _OPEN, _CLOSE = "⟦", "⟧"
 _NOTHING = "∅"
 _TICKS = "ok", "x"
@@ -57,7 +58,7 @@ def is_correction(sentence: Aligned) -> bool:
 
 
 def _is_header(cells: Sequence[str]) -> bool:
-    return {*map(plain_name, cells)} >= _NEEDED
+    return any(map({*map(plain_name, cells)}.issuperset, _TELLING))
 
 
 def read_review(path: Path, encoding: str | None = None) -> list[Aligned] | None:

@@ -101,6 +101,10 @@ def find_outcomes(guess: Aligned, *truths: Aligned) -> Iterator[Outcome]:
 def character_edits(source: str, target: str) -> list[tuple[int, str, str]]:
     """Each edit's place in the source, the character it takes away and the one it puts there."""
     return [
-        (old, "" if tag == "insert" else source[old], "" if tag == "delete" else target[new])
-        for tag, old, new in Levenshtein.editops(source, target).as_list()
+        (
+            edit.src_pos,
+            "" if edit.tag == "insert" else source[edit.src_pos],
+            "" if edit.tag == "delete" else target[edit.dest_pos],
+        )
+        for edit in Levenshtein.editops(source, target)
     ]
