@@ -6,6 +6,7 @@ from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.vocab import Vocab
 
 from ..components.base import DialectPipe
 from ..text.segments import segment
@@ -18,6 +19,8 @@ class Annotator:
     def __init__(self, nlp: Language) -> None:
         self.nlp = nlp
         self._only_ours = all(isinstance(pipe, DialectPipe) for _, pipe in nlp.pipeline)
+        # Our components read no attribute of a lexeme, and these are slow to compute.
+        self._bare_vocab = Vocab()
         # A vocabulary has one memory zone at a time.
         self._lock = Lock()
 
@@ -29,9 +32,10 @@ class Annotator:
         tokenize: bool = False,
     ) -> Any:
         # Our components need no tokenizer, and spaCy's takes quadratic time on runs of emoji.
-        make_doc = self._segmented if self._only_ours and not tokenize else self.nlp.make_doc
+        is_bare = self._only_ours and not tokenize
+        make_doc = self._segmented if is_bare else self.nlp.make_doc
         # The vocabulary would otherwise grow with the input.
-        with self._lock, self.nlp.memory_zone():
+        with self._lock, (self._bare_vocab if is_bare else self.nlp).memory_zone():
             docs = [make_doc(text) for text in texts]
             for doc, dialect in zip(docs, dialects):
                 if dialect:
@@ -40,4 +44,4 @@ class Annotator:
 
     def _segmented(self, text: str) -> Doc:
         segments = segment(text)
-        return Doc(self.nlp.vocab, segments.texts, segments.spaces)
+        return Doc(self._bare_vocab, segments.texts, segments.spaces)

@@ -22,7 +22,7 @@ class Normalized:
     def __call__(self, docs: list[Doc]) -> list[list[Any]]:
         rows = [[doc._.normalized, doc._.dialect] for doc in docs]
         for row, doc in zip(rows, docs) if self.words else ():
-            row.append([_word(token) for token in doc if not token.is_space])
+            row.append([_word(token) for token in doc if token.text.strip()])
         return rows
 
 
