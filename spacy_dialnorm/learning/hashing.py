@@ -4,7 +4,7 @@ Saved models hold these hashes, so a change here needs a new model format versio
 """
 
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 
@@ -14,18 +14,14 @@ _MIXER = np.uint64(0xD6E8FEB86659FD93)
 _HALF = np.uint64(32)
 _MANY_KEYS = 300
 _STEPS = 2
-_KEPT_POWERS = 1 << 17
 
 
-def _powers(base: int, count: int) -> np.ndarray:
-    if count <= _KEPT_POWERS:
-        return _kept_powers(base)[:count]
-    return np.full(count, base, np.uint64).cumprod()
+def _powers(count: int) -> np.ndarray:
+    """Two rows: the first powers of the base, and of its inverse."""
+    return np.array([[_BASE], [_INVERSE]], np.uint64).repeat(count, axis=1).cumprod(axis=1)
 
 
-@cache
-def _kept_powers(base: int) -> np.ndarray:
-    return np.full(_KEPT_POWERS, base, np.uint64).cumprod()
+_KEPT_POWERS = _powers(1 << 16)
 
 
 def _finish(hashes: np.ndarray) -> np.ndarray:
@@ -51,9 +47,9 @@ class Strings:
         self.ends = self.lengths.cumsum()
         self.starts = self.ends - self.lengths
         size = len(self.codes)
-        self._sums = np.zeros(size + 1, np.uint64)
-        (self.codes * _powers(_BASE, size)).cumsum(out=self._sums[1:])
-        self._unshift = _powers(_INVERSE, size + 1)
+        powers = _KEPT_POWERS if size < _KEPT_POWERS.shape[1] else _powers(size + 1)
+        self._sums, self._unshift = np.zeros(size + 1, np.uint64), powers[1]
+        np.add.accumulate(self.codes * powers[0, :size], out=self._sums[1:])
 
     def hashes(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
         """The hashes of the substrings between offsets, the same wherever they stand."""

@@ -38,7 +38,8 @@ class Groups:
 
 def ranges(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     """The ranges with these starts and sizes, end to end."""
-    return (starts - sizes.cumsum() + sizes).repeat(sizes) + np.arange(sizes.sum())
+    shifts = (starts - sizes.cumsum() + sizes).repeat(sizes)
+    return shifts + np.arange(len(shifts))
 
 
 def softmax(logits: np.ndarray, sizes: np.ndarray) -> np.ndarray:

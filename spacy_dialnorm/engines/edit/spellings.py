@@ -1,12 +1,16 @@
 """Turns the probabilities of each character's edits into a word's likeliest spellings."""
 
 from collections.abc import Sequence
-from itertools import combinations, islice
+from itertools import combinations
 
 import numpy as np
 
+from ...learning.hashing import Strings, code_points
+from ...learning.ranker import ranges
+
 # A label is the text that replaces a character, in which COPY stands for the character itself.
 COPY = "\x03"
+_BETWEEN = "\x04"
 
 # Candidates differ from the best labelling in up to three of its likeliest changes.
 _CHANGES = 10
@@ -20,11 +24,12 @@ _IMPOSSIBLE = 1000.0
 
 
 def best_spellings(
-    words: Sequence[str], labels: Sequence[str], probabilities: np.ndarray, count: int
+    words: Sequence[str], labels: Strings, probabilities: np.ndarray, count: int
 ) -> list[dict[str, float]]:
     """Up to `count` spellings of each word with their probabilities, the likeliest first.
 
     `probabilities` has a row for the place before each word and for each of its characters.
+    The first of the `labels` is COPY.
     """
     lengths = np.array([len(word) + 1 for word in words])
     starts = lengths.cumsum() - lengths
@@ -43,34 +48,33 @@ def best_spellings(
     owners, chosen = np.nonzero(totals < _WIDEST_MARGIN)
     totals = totals[owners, chosen] + np.add.reduceat(costs[:, 0], starts)[owners]
     order = np.lexsort((totals, owners))
-    found = zip(chosen[order].tolist(), np.exp(-totals[order]).tolist())
+    sizes = np.bincount(owners, minlength=len(words))
+    order = order[ranges(sizes.cumsum() - sizes, np.minimum(sizes, count))]
+    owners = owners[order]
 
-    # The space only marks the place before each word.
-    letters = list(" " + " ".join(words))
-    for start in starts.tolist():
-        letters[start] = ""
-    pieces = letters.copy()
-    edited = np.flatnonzero(best[:, 0])
-    for place, label in zip(edited.tolist(), best[edited, 0].tolist()):
-        pieces[place] = labels[label].replace(COPY, letters[place])
-    results = []
-    for start, end, size, word_places, word_labels in zip(
-        starts.tolist(),
-        (starts + lengths).tolist(),
-        np.bincount(owners, minlength=len(words)).tolist(),
-        places.tolist(),
-        new_labels.tolist(),
-    ):
-        spellings: dict[str, float] = {}
-        for combination, probability in list(islice(found, size))[:count]:
-            changed = pieces[start:end]
-            for change in _COMBINATIONS[combination]:
-                place = word_places[change]
-                changed[place] = labels[word_labels[change]].replace(COPY, letters[start + place])
-            spelling = "".join(changed)
-            spellings[spelling] = spellings.get(spelling, 0.0) + probability
-        results.append(spellings)
+    # Each candidate's labels are its word's best ones, but for its changes.
+    spans = lengths[owners] + 1
+    ends, rows = spans.cumsum(), ranges(starts[owners], spans)
+    ids = best[:, 0].take(rows, mode="clip")
+    candidate, change = _MEMBERSHIP.T[chosen[order]].nonzero()
+    word = owners[candidate]
+    ids[(ends - spans)[candidate] + places[word, change]] = new_labels[word, change]
+    letters = code_points(_BETWEEN.join(["", *words, ""]))[rows]
+    ids[ends - 1], letters[ends - spans] = 0, 0
+    spellings = _spell(labels, ids, letters).replace("\0", "").split(_BETWEEN)
+
+    results: list[dict[str, float]] = [{} for _ in words]
+    for owner, spelling, chance in zip(owners.tolist(), spellings, np.exp(-totals[order]).tolist()):
+        found = results[owner]
+        found[spelling] = found.get(spelling, 0.0) + chance
     return results
+
+
+def _spell(labels: Strings, ids: np.ndarray, letters: np.ndarray) -> str:
+    sizes = labels.lengths.take(ids)
+    codes = labels.codes.take(ranges(labels.starts.take(ids), sizes))
+    codes = np.where(codes == ord(COPY), letters.repeat(sizes), codes)
+    return codes.tobytes().decode("utf-32-le", "surrogatepass")
 
 
 def _top_labels(probabilities: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -8,7 +8,7 @@ import numpy as np
 from thinc.api import Model
 
 from ...alignment.characters import CharacterAligner
-from ...learning.hashing import code_points
+from ...learning.hashing import Strings, code_points
 from ...learning.lexicon import Lexicon
 from ...learning.ranker import ranges
 from .network import Characters, build_char_tagger, grow
@@ -49,6 +49,7 @@ class Tagger:
 
     def _index(self) -> None:
         self._label_ids = {label: index for index, label in enumerate(self.labels)}
+        self._label_strings = Strings(self.labels)
         codes = code_points(self.characters)
         self._rows = np.full(codes.max() + 2, _UNKNOWN)
         self._rows[codes] = np.arange(len(codes)) + _UNKNOWN + 1
@@ -150,7 +151,7 @@ class Tagger:
             unknown = np.flatnonzero(characters.features[:, 0] == _UNKNOWN)
             probabilities[unknown] = 0
             probabilities[unknown, 0] = 1
-            proposals += best_spellings(words[chunk], self.labels, probabilities, count)
+            proposals += best_spellings(words[chunk], self._label_strings, probabilities, count)
         return proposals
 
     def round_weights(self) -> None:
