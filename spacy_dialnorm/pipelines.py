@@ -8,7 +8,7 @@ import spacy
 from spacy.language import Language
 
 from .components.base import DialectPipe
-from .components.controls import Controls
+from .components.controls import Controls, configured_replacements, from_config
 from .components.normalizer import DialectNormalizer
 from .components.storage import bundled_languages, no_model_error
 from .errors import DialnormError
@@ -51,9 +51,10 @@ def _add_controls(
     for name, kind in _WORD_SETTINGS.items():
         if not isinstance(given.get(name, kind()), kind):
             raise DialnormError(f"Give `{name}` as a {kind.__name__}.")
-    keep, patterns = ([*saved[name], *given.get(name, ())] for name in ("keep", "keep_patterns"))
-    replacements = {**saved["replacements"], **given.get("replacements", {})}
-    pipe._controls = Controls(keep, patterns, replacements)
+    keep = [*saved["keep"], *given.get("keep", ())]
+    patterns = [*map(from_config, saved["keep_patterns"]), *given.get("keep_patterns", ())]
+    replacements = configured_replacements(saved["replacements"]) | given.get("replacements", {})
+    pipe.controls = Controls(keep, patterns, replacements)
 
 
 def _config_path(model: str) -> Path:

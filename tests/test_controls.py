@@ -57,6 +57,14 @@ def test_replacements_take_the_case_of_the_text(tmp_path):
     assert (doc[0].norm_, doc[0]._.norm_score) == ("ej", 1)
 
 
+def test_config_syntax_in_settings_survives_saving(tmp_path):
+    nlp = pipeline("sv", keep_patterns=[r"\$ \w+", "ja$"], replacements=[["hu:s", "hus$"]])
+    for _ in range(2):
+        assert nlp("he va int hu:s $ int vet ja")._.normalized == "det var inte hus$ $ int vet ja"
+        nlp.to_disk(tmp_path)
+        nlp = spacy.load(tmp_path)
+
+
 def test_a_least_score_takes_back_words_and_merges(bundled):
     scores = [token._.norm_score for token in bundled("ar")(BEIRUT)]
     assert pipeline(min_score=1.0)(BEIRUT)._.normalized == BEIRUT
@@ -79,6 +87,7 @@ def test_alternatives(bundled):
     [
         ({"keep_patterns": ["(a"]}, "no regular expression"),
         ({"replacements": {"#tag": "x"}}, "cannot be replaced"),
+        ({"replacements": {"hu:s": "hus"}}, "list of pairs"),
         ({"min_score": 90}, "from 0 to 1"),
         ({"alternatives": -1}, "0 or more"),
         ({"dialect": "Klingon"}, "Klingon.*BEI"),

@@ -72,3 +72,14 @@ def test_a_doc_of_the_greatest_length(bundled):
     nlp = bundled("ar")
     count = nlp.max_length // (len(BEIRUT) + 1)
     assert nlp(f"{BEIRUT} " * count)._.normalized == f"{BEIRUT_CODA} " * count
+
+
+@pytest.mark.parametrize("gap", ["\xa0", "  ", " \u2009", "\xa0 "])
+@pytest.mark.parametrize(
+    "lang, text", [("sv", "Int vet ja, däm e tär."), ("ar", PLAIN), ("ar", MSA)]
+)
+def test_any_space_between_words_stays_and_changes_nothing(bundled, gap, lang, text):
+    plain, doc = bundled(lang).pipe([text, text.replace(" ", gap)])
+    assert doc._.normalized.replace(gap, " ") == plain._.normalized
+    assert doc._.normalized.count(gap) >= text.count(" ") - 1
+    assert [t._.norm for t in doc if not t.is_space] == [t._.norm for t in plain]

@@ -78,6 +78,21 @@ class Controls:
                 yield from enumerate(divide(old.pieces(), new + space), first)
 
 
+def from_config(text: str) -> str:
+    """spaCy doubles each dollar sign whenever it saves a config."""
+    return regex.sub(r"\$+", "$", text)
+
+
+def configured_replacements(given: Mapping[str, str] | Sequence[Sequence[str]]) -> dict[str, str]:
+    if isinstance(given, Mapping) and (old := next((k for k in given if ":" in k), None)):
+        raise DialnormError(
+            f"A saved config would lose the colon in '{old}'. "
+            "Give `replacements` as a list of pairs, each a list of two strings."
+        )
+    pairs = given.items() if isinstance(given, Mapping) else given
+    return {old: from_config(new) for old, new in pairs}
+
+
 def _compile(pattern: str) -> regex.Pattern[str]:
     try:
         return regex.compile(pattern)

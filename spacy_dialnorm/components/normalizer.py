@@ -21,7 +21,7 @@ from ..labels import LEFT_ALONE, STANDARD_LABELS, UNNAMED
 from ..text.segments import segment
 from ..text.spelling import Alphabet
 from .base import DialectPipe, read_bundled
-from .controls import Controls, undo_unsure
+from .controls import Controls, configured_replacements, from_config, undo_unsure
 from .corrections import Corrections, is_corrected
 from .dialect_choice import DialectChoice
 from .encoding import Encoding
@@ -78,7 +78,7 @@ def make_normalizer(
     keep_standard: bool,
     keep: list[str],
     keep_patterns: list[str],
-    replacements: dict[str, str],
+    replacements: dict[str, str] | list[list[str]],
     min_score: float,
     alternatives: int,
     scorer: Callable | None,
@@ -91,8 +91,8 @@ def make_normalizer(
         use_dialect=use_dialect,
         keep_standard=keep_standard,
         keep=keep,
-        keep_patterns=keep_patterns,
-        replacements=replacements,
+        keep_patterns=map(from_config, keep_patterns),
+        replacements=configured_replacements(replacements),
         min_score=min_score,
         alternatives=alternatives,
         scorer=scorer,
@@ -138,7 +138,7 @@ class DialectNormalizer(DialectPipe):
         self.engine, self.dialect = engine, dialect
         self.use_dialect, self.keep_standard = use_dialect, keep_standard
         self.min_score, self.alternatives = min_score, alternatives
-        self._controls = Controls(keep, keep_patterns, replacements or {})
+        self.controls = Controls(keep, keep_patterns, replacements or {})
         self._corrections = Corrections()
         self._alphabet = Alphabet()
 
@@ -170,7 +170,7 @@ class DialectNormalizer(DialectPipe):
         encoding = self._encode([prediction.passage.doc for prediction in predictions])
         for number, prediction in enumerate(predictions):
             passage = prediction.passage
-            prediction.replaced = self._controls.protect(passage)
+            prediction.replaced = self.controls.protect(passage)
             for part, dialect in zip(passage.sentences, prediction.dialects):
                 label = dialect and choice.model_label(dialect)
                 if self.keep_standard and (label in LEFT_ALONE or (identifies and not label)):

@@ -1,5 +1,6 @@
 """A doc as the models see it: segments grouped into sentences, whatever its tokens are."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import pairwise, repeat
@@ -14,11 +15,16 @@ from ..text.projection import project
 from ..text.segments import DIRECTION_MARK, PROTECTED, WORD, Segments, segment, sentence_starts
 from ..text.spelling import Alphabet, fold
 
+# Text from Word and the web has no-break and thin spaces.
+_SPACES = " \xa0\u2007\u2009\u200a\u202f"
+_ODD_SPACE = re.compile(f"[{_SPACES[1:]}]|  ")
+
 
 class Passage:
-    """The segments have no direction marks, but their offsets are those of the doc."""
+    """The segments have no direction marks, and any gap between them is one plain space. Their
+    offsets are those of the doc, and `gaps` has the other gaps by the segment before each."""
 
-    __slots__ = ("doc", "segments", "sentences", "tokens")
+    __slots__ = ("doc", "gaps", "segments", "sentences", "tokens")
 
     def __init__(self, doc: Doc) -> None:
         self.doc = doc
@@ -27,6 +33,7 @@ class Passage:
         if DIRECTION_MARK.search(text):
             text = DIRECTION_MARK.sub("", text) or text
         self.segments = segment(text)
+        self.gaps = _take_gaps(self.segments) if _ODD_SPACE.search(text) else {}
         starts = self.segments.starts
         cuts = list(map(bisect_left, repeat(starts), sentence_starts(text)))
         if text is not self.tokens.text:
@@ -79,6 +86,21 @@ class Passage:
         words = [fold(piece.strip()) for piece in pieces]
         spaces = [piece[-1:].isspace() for piece in pieces]
         return [Output(words[part], spaces[part], list(scores[part])) for part in self.sentences]
+
+
+def _take_gaps(segments: Segments) -> dict[int, str]:
+    gaps: dict[int, str] = {}
+    kept: list[int] = []
+    for index, text in enumerate(segments.texts):
+        if kept and not text.strip(_SPACES):
+            gaps[len(kept) - 1] = " " * segments.spaces[index - 1] + text
+            segments.spaces[index - 1] = True
+        else:
+            kept.append(index)
+    columns: list[list] = [segments.texts, segments.kinds, segments.starts, segments.spaces]
+    for column in columns:
+        column[:] = [column[index] for index in kept]
+    return gaps
 
 
 def _restore_offsets(starts: list[int], text: str) -> None:

@@ -61,6 +61,9 @@ class Prediction:
             passage.write_dialects(self.dialects)
         for index, piece in self.replaced.items():
             self.pieces[index] = piece
+        for index, gap in passage.gaps.items():
+            if self.pieces[index].endswith(" ") and not self.pieces[index].endswith(gap):
+                self.pieces[index] = self.pieces[index].rstrip(" ") + gap
         tokens, starts = passage.tokens, passage.segments.starts
         write_norms(tokens, *project(tokens.text, starts, self.pieces, self.scores, tokens.starts))
         if self.alternatives:

@@ -17,7 +17,9 @@ def divide(parts: Sequence[str], target: str) -> list[str]:
     for index, part in enumerate(parts[:-1]):
         cut = len(part)
         if len(target) <= _LONGEST_SEARCHED:
-            cut = _best_cut(part, "".join(parts[index + 1 :]), target)
+            rest = "".join(parts[index + 1 :])
+            is_gap = rest.isspace() and target.endswith(rest)
+            cut = len(target) - len(rest) if is_gap else _best_cut(part, rest, target)
         pieces.append(target[:cut])
         target = target[cut:]
     return [*pieces, target]
