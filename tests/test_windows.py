@@ -65,6 +65,7 @@ def test_output_is_shared_out_with_its_probabilities():
         "jag såg inte",
         "jag såg bilen inte",
         "jag såg huset och inte",
+        "jag såg huset i inte",
         "jag såg huset! inte",
         "jag såg hus\ufffdt inte",
     ],
@@ -86,6 +87,12 @@ def test_an_output_that_never_ends_leaves_the_source():
     assert (doc._.normalized, doc[0]._.norm_score) == ("ja vet", 0)
 
 
+def test_words_that_the_network_cannot_write_are_not_vouched_for():
+    with pytest.warns(UserWarning, match="cannot write"):
+        doc = run("øl øl øl", lambda _: ["öl"])
+    assert (doc._.normalized, doc[0]._.norm_score) == (doc.text, 0)
+
+
 def test_a_deleted_window_leaves_one_gap():
     assert run("1 eh 2 eh", lambda _: [""], None)._.normalized == "1 2"
 
@@ -95,6 +102,7 @@ def test_alternatives_come_from_the_other_hypotheses():
     assert [t._.norm_alternatives for t in doc] == [[("jag", 0.5)], [("vet", 0.5), ("vett", 0.5)]]
 
 
+@pytest.mark.filterwarnings("ignore:The model cannot write")
 @given(
     st.lists(st.sampled_from([*PROTECTED, "ja", "vet", ",", "."]), min_size=1, max_size=12),
     st.text("ab .,_", max_size=30),

@@ -59,6 +59,7 @@ def find_model(name: str) -> Path:
     if not found:
         raise DialnormError(
             f"'{name}' is neither a bundled model ({', '.join(bundled_languages())}) "
-            "nor the folder of a pipeline with a dialect_normalizer."
+            "nor the folder of a pipeline with a dialect_normalizer. "
+            "A Hugging Face model needs the seq2seq engine."
         )
     return found[0].parent

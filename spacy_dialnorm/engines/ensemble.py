@@ -76,6 +76,10 @@ class EnsembleEngine(Engine):
         losses = (member.update(share, drop) * len(share) for member, share in self._shares(pairs))
         return sum(losses) / len(pairs)
 
+    def remember(self, pairs: Sequence[Pair]) -> None:
+        for member, share in self._shares(pairs):
+            member.remember(share)
+
     def _shares(self, pairs: Sequence[Pair]) -> list[tuple[Engine, list[Pair]]]:
         shares = []
         for dialect, member in self.members.items():

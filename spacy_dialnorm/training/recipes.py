@@ -47,7 +47,7 @@ def _edit(corpus: Corpus, checkpoint: str | None) -> Recipe:
     large = corpus.is_large
     engine = {
         "@misc": "spacy_dialnorm.EditEngine.v1",
-        "networks": 2 if large else 4,
+        "networks": 2,
         # In a large corpus, one held-out tenth is plenty for the rankers.
         "folds": 10 if large else 4,
         "model": {"@architectures": "spacy_dialnorm.CharTagger.v1", "width": 96 if large else 64},

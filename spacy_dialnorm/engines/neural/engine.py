@@ -22,6 +22,7 @@ from .windows import windows
 # The padded characters in one pass through a network, which bounds the memory.
 _BATCH_SIZE = 4000
 _LEAST_WRITABLE_SHARE = 0.5
+_FEW_WORDS = 2
 _LOADING = Lock()
 
 
@@ -109,11 +110,15 @@ class NeuralEngine(Engine):
     def normalize(self, sentences: Sequence[Sentence], alternatives: int = 0) -> list[Output]:
         spans = [list(self._windows(sentence, self._sizes(sentence))) for sentence in sentences]
         sources = sorted(dict.fromkeys(text for some in spans for _, text in some), key=len)
+        if not sources and sum(sentence.kinds.count(WORD) for sentence in sentences) > _FEW_WORDS:
+            warnings.warn("The model cannot write this text, which is left as it is.", stacklevel=2)
         found: dict[str, list[Hypothesis]] = {}
         for batch in _batches([len(source) * self._beams for source in sources]):
             found.update(zip(sources[batch], self.network.generate(sources[batch], self._beams)))
         outputs = [unchanged(sentence) for sentence in sentences]
         for sentence, output, some in zip(sentences, outputs, spans):
+            # Nothing vouches for a word that the network cannot read.
+            output.scores = [float(kind != WORD) for kind in sentence.kinds]
             # From the right, so that a word that falls back has no say in the window before it.
             for span, source in reversed(some):
                 write_hypotheses(sentence, output, span, found[source], self._guard, alternatives)

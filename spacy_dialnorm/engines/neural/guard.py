@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable
 
+import regex
 from rapidfuzz.distance import Levenshtein
 
 from ..base import Pair
+from ..forms import is_word
 
 # Stands for a token that the tokenizer cannot write.
 UNKNOWN = "\ufffd"
+_MARK = regex.compile(r"[^\w' -]")
 
 
 class Guard:
@@ -29,16 +32,12 @@ class Guard:
         if self._max_distance is None or norm == word or (word, norm) in self.seen:
             return True
         parts = norm.split()
-        if not parts or _marks(word) != _marks(norm):
+        if not parts or not is_word(word) or set(_MARK.findall(norm)) - set(word):
             return False
         letters = "".join(parts)
         distance = Levenshtein.distance(word, letters)
-        # A word at either end is invented if the rest matches the source better without it.
+        # A word at either end is invented if the rest is much nearer the source without it.
         rests = ("".join(parts[1:]), "".join(parts[:-1])) if len(parts) > 1 else ()
-        if any(Levenshtein.distance(word, rest) + 1 < distance for rest in rests):
+        if any(2 * Levenshtein.distance(word, rest) < distance for rest in rests):
             return False
         return distance <= self._max_distance * max(len(word), len(letters))
-
-
-def _marks(text: str) -> list[str]:
-    return [character for character in text if character in '.,;:!?،؛؟"«»()']

@@ -54,9 +54,10 @@ class Checkpoint:
             )
             tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
         except (OSError, ValueError) as error:
+            cause = str(error).partition("\n")[0]
             raise DialnormError(
                 f"Cannot load '{name}'. Give the name or the folder of a Hugging Face "
-                f"encoder-decoder that needs no code of its own. {str(error).splitlines()[0]}"
+                f"encoder-decoder that needs no code of its own. {cause}"
             ) from error
         return cls(module, tokenizer, max_length)
 
