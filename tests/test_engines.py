@@ -1,10 +1,15 @@
+from collections import Counter
+from itertools import product
+from math import prod
+
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_dialnorm.engines.base import Output, Sentence
 from spacy_dialnorm.engines.edit.network import Characters, build_char_tagger, grow
-from spacy_dialnorm.engines.edit.spellings import COPY
+from spacy_dialnorm.engines.edit.spellings import COPY, best_spellings
 from spacy_dialnorm.engines.edit.tagger import Tagger
 from spacy_dialnorm.engines.forms import decode, source_forms, target_forms
 from spacy_dialnorm.learning.hashing import HashTable, Strings, hash_strings
@@ -50,6 +55,20 @@ def test_edit_labels_spell_the_target(word, target):
     assert "".join(map(lambda x, c: x.replace(COPY, c), labels, ["", *word])) == target  # noqa: C417
 
 
+@given(st.lists(st.text("ab", min_size=1, max_size=2), min_size=1, max_size=3), st.integers(0, 99))
+def test_best_spellings_agree_with_trying_every_labelling(words, seed):
+    labels = [COPY, "", "x", COPY + " y"]
+    rows = sum(len(word) + 1 for word in words)
+    probabilities = np.random.default_rng(seed).dirichlet([20] * 4, rows).astype("f")
+    remaining = iter(probabilities.tolist())
+    for word, found in zip(words, best_spellings(words, Strings(labels), probabilities, 200)):
+        letters, expected = ["", *word], Counter()
+        for labelling in product(*(zip(labels, next(remaining)) for _ in letters)):
+            pieces = [label.replace(COPY, c) for (label, _), c in zip(labelling, letters)]
+            expected["".join(pieces)] += prod(chance for _, chance in labelling)
+        assert found == pytest.approx(expected, rel=1e-3)
+
+
 def test_network_gradients_match_finite_differences():
     np.random.seed(0)
     network = build_char_tagger(8, [1, 2])
@@ -85,6 +104,11 @@ def test_hash_tables_count_add_and_save(first, second):
     queries = [*first, *second, 0, 7]
     expected = [(first + second).count(key) for key in queries]
     assert table.get(np.array(queries, np.uint32)).tolist() == expected
+    # Many keys are searched in another way.
+    assert table.get(np.array(queries * 150, np.uint32)).tolist() == expected * 150
+    assert (table - tables[1]).get(np.array(queries, np.uint32)).tolist() == [
+        first.count(key) for key in queries
+    ]
 
 
 def test_lexicon_ranks_words_by_frequency_in_any_case():

@@ -35,6 +35,8 @@ _SYNTHETIC_WORDS = 150_000
 # The rankers are fitted anew when they are needed and training has gone on this much further.
 _REFIT_GROWTH = 1.15
 _REFIT_STEPS = 20
+# A corpus of which a base knows more word pairs than this may hold its own training text.
+_MOST_KNOWN = 0.5
 
 
 def make_edit_engine(
@@ -108,7 +110,7 @@ class EditEngine(Engine):
         self._uncounted: list[Sample] = []
         self._synthetic: list[tuple[str, str, int]] = []
         self._steps = self._fitted_steps = 0
-        self._stale = False
+        self._stale = self._is_repeat = False
 
     @property
     def dialects(self) -> Sequence[str]:
@@ -173,6 +175,10 @@ class EditEngine(Engine):
 
     def initialize(self, pairs: Sequence[Pair], resources: Resources) -> None:
         samples = self._memory.samples(pairs)
+        # Words that a base has trained on cannot be held out from it, so its rankers must stay.
+        word_pairs = {pair for sample in samples for pair in sample.word_pairs()}
+        known = sum(target in self._memory.counts.get(form, ()) for form, target in word_pairs)
+        self._is_repeat = known > _MOST_KNOWN * len(word_pairs)
         self._memory.forget(samples)
         self._take(samples, number_stretches(samples, self._settings.folds))
         by_dialect: dict[int, dict[tuple[str, str], None]] = {}
@@ -250,7 +256,7 @@ class EditEngine(Engine):
             self._vocabulary = Lexicon.from_counts(self._memory.target_words())
             self._uncounted = []
         due = max(self._fitted_steps * _REFIT_GROWTH, self._fitted_steps + _REFIT_STEPS)
-        if self._steps >= due:
+        if self._steps >= due and not self._is_repeat:
             self._fitted_steps = self._steps
             self._decoder = fit_decoder(
                 self._first_decoder,

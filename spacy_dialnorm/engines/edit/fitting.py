@@ -18,7 +18,7 @@ from ...learning.ranker import Groups, Ranker
 from ..forms import OPAQUE
 from ..memory import Memory, Sample, words_of_targets
 from .candidates import CandidateFinder, Candidates
-from .context import count_context, ngram_keys
+from .context import ContextRanker, count_context, ngram_keys
 from .decoder import Decoder, confidence_features, pick
 from .shortlists import PADDING, Lattice, Shortlists, lay_out
 
@@ -172,35 +172,34 @@ def _fit_in_context(
     weights = np.concatenate([stretch.weights for stretch in held_out])
     gold = _gold_places(lattice, [target for stretch in held_out for target in stretch.targets])
     positions = np.flatnonzero((weights > 0) & (lattice.sizes > 1))
-    if not (gold[positions] >= 0).any():
-        return decoder
-    groups = Groups.concatenate(
-        [
-            count_context(lattice, own, ngrams - stretch.ngrams)
-            for number, stretch in enumerate(held_out)
-            if len(own := positions[owners[positions] == number])
-        ]
-    )
-
-    def fitted(wanted: np.ndarray) -> Decoder:
-        chosen = np.flatnonzero(wanted[positions] & (gold[positions] >= 0))
-        at = positions[chosen]
-        context = decoder.context.fit(lattice, at, groups.select(chosen), gold[at], weights[at])
-        return replace(decoder, context=context)
-
+    parts = [
+        count_context(lattice, own, ngrams - stretch.ngrams)
+        for number, stretch in enumerate(held_out)
+        if len(own := positions[owners[positions] == number])
+    ]
     checked = (owners % _CHECKED == 0) & (weights > 0)
     rows, shares = lattice.starts.copy(), np.ones(len(gold), np.float32)
-    if len(chosen := np.flatnonzero(checked[positions])):
-        at = positions[chosen]
-        probabilities = fitted(~checked).context.probabilities(lattice, at, groups.select(chosen))
-        rows[at], shares[at] = pick(lattice, at, probabilities, keep_bonus)
+    if parts:
+        groups = Groups.concatenate(parts)
+        del parts
+
+        def fitted(wanted: np.ndarray) -> ContextRanker:
+            chosen = np.flatnonzero(wanted[positions] & (gold[positions] >= 0))
+            at = positions[chosen]
+            return decoder.context.fit(lattice, at, groups.select(chosen), gold[at], weights[at])
+
+        if len(chosen := np.flatnonzero(checked[positions])):
+            at = positions[chosen]
+            probabilities = fitted(~checked).probabilities(lattice, at, groups.select(chosen))
+            rows[at], shares[at] = pick(lattice, at, probabilities, keep_bonus)
+        decoder = replace(decoder, context=fitted(weights > 0))
     calibration = decoder.calibration.fit(
         shares[checked],
         confidence_features(lattice, rows)[checked],
         (rows == lattice.starts + gold)[checked],
         weights[checked],
     )
-    return replace(fitted(weights > 0), calibration=calibration)
+    return replace(decoder, calibration=calibration)
 
 
 def _gold_places(lattice: Lattice, targets: Sequence[str | None]) -> np.ndarray:
