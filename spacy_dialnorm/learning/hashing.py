@@ -103,7 +103,7 @@ class HashTable:
     @cached_property
     def _buckets(self) -> tuple[np.uint32, np.ndarray]:
         """For each value of a hash's top bits, the first place with as high a value."""
-        bits = len(self.keys).bit_length()
+        bits = max(len(self.keys).bit_length(), 1)
         sizes = np.bincount(self.keys >> np.uint32(32 - bits), minlength=1 << bits)
         return np.uint32(32 - bits), (sizes.cumsum() - sizes).astype(np.int32)
 
@@ -129,4 +129,6 @@ class HashTable:
     @classmethod
     def from_data(cls, data: Sequence[np.ndarray]) -> "HashTable":
         gaps, values = (array.T.copy() for array in data)
-        return cls(gaps.reshape(-1).view("<u4").cumsum(dtype=np.uint32), values)
+        table = cls(gaps.reshape(-1).view("<u4").cumsum(dtype=np.uint32), values)
+        table._buckets  # noqa: B018  Made once here, forked workers share them.
+        return table

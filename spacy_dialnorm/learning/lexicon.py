@@ -86,7 +86,7 @@ class Lexicon:
 
 def is_known(words: Sequence[str], lexicons: Sequence[Lexicon]) -> np.ndarray:
     keys = hash_strings(_keys(words))
-    return np.array([lexicon._words.get(keys) for lexicon in lexicons]).any(0)
+    return np.array([lexicon._words.get(keys) for lexicon in lexicons]).max(0) > 0
 
 
 def describe(words: Sequence[str], lexicons: Sequence[Lexicon]) -> np.ndarray:
