@@ -4,12 +4,15 @@ With `om`, `ow` or `ym` as its argument, it holds those SweDia speakers out as t
 cross-validation. The `yw` speakers are the test set, and are never trained on.
 """
 
+import random
 import sys
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 
 import regex
+from spacy.util import minibatch
 
 from spacy_dialnorm.corpus.aligned import Aligned, align_entries, count_words
 from spacy_dialnorm.corpus.entries import Entry, tidy
@@ -19,6 +22,7 @@ from spacy_dialnorm.corpus.vertical import word_pair_entry
 from spacy_dialnorm.labels import STANDARD, UNNAMED
 
 from . import resources
+from .finland_spelling import Speller
 from .imitation import imitate, word_pairs
 from .resources import ASSETS, CORPUS
 
@@ -26,6 +30,10 @@ OUTPUT = CORPUS / "sv"
 REGIONS = {"Aland": "Åland", "Aboland": "Åboland", "Nyland": "Nyland", "Osterbotten": "Österbotten"}
 SPEAKER_GROUPS = ("om", "ow", "ym")
 TEST_GROUP = "yw"
+LINE_LENGTHS = range(4, 30)
+RESPELLED_LINES, RESPELLED_WORDS = 3000, 20_000
+LEAST_ATTESTED = 4
+VOCABULARY, FREQUENCY_POWER = 40_000, 0.4
 MARKUP = regex.compile(r"\[[^\]]*\]|\{[^}]*\}|\S*[@%&+]\S*")
 
 
@@ -74,6 +82,22 @@ def sweden() -> tuple[list[Entry], list[str]]:
     return entries, text
 
 
+def respelled(spoken: Sequence[str], finland: Sequence[Aligned]) -> Iterator[Entry]:
+    """Made-up pairs: standard speech for the common words in context, and rarer words alone."""
+    rng = random.Random(0)
+    # A rare spelling would vouch for itself when its sentence is held out in training.
+    attested = Counter(word_pairs(finland))
+    speller = Speller((p for p in attested.elements() if attested[p] >= LEAST_ATTESTED), rng)
+    lines = [line.lower().split() for line in spoken if len(line.split()) in LINE_LENGTHS]
+    frequencies = resources.word_frequencies("sv", VOCABULARY)
+    weights = [share**FREQUENCY_POWER for share in frequencies.values()]
+    rare = rng.choices(list(frequencies), weights, k=RESPELLED_WORDS)
+    for norms in [*lines[:: len(lines) // RESPELLED_LINES], *minibatch(rare, 10)]:
+        yield word_pair_entry(zip(speller.respell(norms), norms), None)
+    for word, norm in speller.listed:
+        yield word_pair_entry([(word, norm.replace(" ", "_"))], None)
+
+
 def write_texts(split: str, entries: Iterable[Entry]) -> None:
     """Whole texts, one to a row, so that scoring does not depend on our own alignment."""
     rows = [f"{e.dialect}\t{tidy(e.chunks[0][0])}\t{e.chunks[0][1]}" for e in entries]
@@ -88,7 +112,9 @@ def main(held_out: str | None = None) -> None:
     for name, sentences in (("SweDia", finland), ("Other corpora", others)):
         print("{}: {} words, {} set aside".format(name, *count_words(sentences)))
     others, dev = resources.hold_out(others, 50)
-    resources.write_corpus("sv", "train", finland + others)
+    # Unlabelled, so that the identifier does not learn from them.
+    made_up_pairs = list(align_entries(list(respelled(spoken, finland))))
+    resources.write_corpus("sv", "train", finland + others + made_up_pairs)
     resources.write_corpus("sv", "dev", align_entries(swedia(held_out)) if held_out else dev)
     write_texts("test", swedia(TEST_GROUP))
     resources.write_corpus("sv", "test", align_entries(swedia(TEST_GROUP)))
