@@ -7,3 +7,7 @@ FOREIGN = "foreign"
 LEFT_ALONE = STANDARD_LABELS | {FOREIGN}
 # Text in some dialect or other. It is predicted only by a model that has no named dialects.
 UNNAMED = "dialect"
+# Before a label in labelled text, these keep a line from the engine. A made-up sentence is like any
+# other to the identifier. A hint, such as a list of words, counts for less and calibrates nothing.
+MADE_UP = "*"
+HINT = "~"

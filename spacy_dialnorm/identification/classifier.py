@@ -1,12 +1,13 @@
 """Identifies the dialect of a sentence by naive Bayes, calibrated by a small network."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
 from thinc.api import NumpyOps
 
-from ..labels import FOREIGN, LEFT_ALONE, UNNAMED
+from ..labels import FOREIGN, HINT, LEFT_ALONE, MADE_UP, UNNAMED
 from ..learning.hashing import HashTable
 from ..learning.lexicon import Lexicon
 from ..learning.ranker import Groups, Ranker
@@ -14,6 +15,8 @@ from ..text.spelling import Alphabet
 from .ngrams import VIEWS, NGrams
 
 _SMOOTHING = 0.1
+# A sentence counts as much as so many hints.
+_HINTS_TO_A_SENTENCE = 3
 _MOST_FEATURES = 400_000
 # Of a text with no sentence breaks, the start is evidence enough.
 _MOST_WORDS = 1000
@@ -47,6 +50,8 @@ class Classifier:
         self._table = HashTable()
         self._sizes = np.zeros(0, np.float32)
         self._lexicon = Lexicon()
+        # What a sentence adds to the counts.
+        self._unit = 1
         self._ranker, self._dialect_ranker = Ranker(), Ranker()
         self._index_classes()
 
@@ -57,7 +62,8 @@ class Classifier:
         self.labels = [self._classes[index] for index in self._named + self._left_alone]
         self._identity = np.eye(len(self._classes), dtype=np.float32)
         # Counts are scaled as if every label had as much text as the median one.
-        self._scales = np.median(self._sizes) / self._sizes if self._classes else self._sizes
+        scales = np.median(self._sizes) / self._sizes if self._classes else self._sizes
+        self._scales = np.diag(scales / self._unit)
 
     def _text(self, words: Iterable[str]) -> str:
         return " ".join(filter(None, map(self._alphabet.read, words)))
@@ -86,7 +92,7 @@ class Classifier:
         if left_out:
             counts = np.maximum(counts - left_out.get(ngrams.keys), 0, dtype=np.float32)
         missing = ngrams.sums((counts == 0).astype(np.float32))
-        counts *= self._scales
+        counts = counts @ self._scales
         counts += _SMOOTHING
         sizes = np.maximum(ngrams.sizes.astype(np.float32), 1).reshape(-1, VIEWS, 1)
         root = np.sqrt(sizes)
@@ -120,18 +126,29 @@ class Classifier:
         `priors` weighs labels against each other; those that it does not name weigh 1.
         """
         self._lexicon = lexicon or self._lexicon
+        plain = [
+            (text, label.lstrip(HINT + MADE_UP), label[:1] == HINT) for text, label in sentences
+        ]
         self._alphabet = self._alphabet.extended(
-            text for text, label in sentences if label != FOREIGN
+            text for text, label, _ in plain if label != FOREIGN
         )
-        distinct = {(self._text(text.split()), label): None for text, label in sentences}
+        distinct = {(self._text(text.split()), *rest): None for text, *rest in plain}
         labelled = [item for item in distinct if item[0]]
         if not labelled:
             return
-        new_classes = sorted({label for _, label in labelled} - set(self._classes))
+        texts, labels, are_hints = zip(*labelled)
+        new_classes = sorted(set(labels) - set(self._classes))
         self._classes += new_classes
-        texts = [text for text, _ in labelled]
-        gold = np.array([self._classes.index(label) for _, label in labelled])
-        self._add(self._count(texts, gold, range(len(texts))))
+        gold, hints = np.array(list(map(self._classes.index, labels))), np.array(are_hints)
+        if not self._ranker.weights:
+            # Calibration needs some text of each class.
+            hints &= np.isin(gold, gold[~hints])
+        if hints.any() and not len(self._sizes):
+            self._unit = _HINTS_TO_A_SENTENCE
+        table = self._count(texts, gold, np.flatnonzero(~hints).tolist(), self._unit)
+        if hints.any():
+            table += self._count(texts, gold, np.flatnonzero(hints).tolist(), 1)
+        self._add(table)
         self._index_classes()
         if self._ranker.weights:
             # The new sentences alone may lack whole classes, so the calibration stays.
@@ -139,15 +156,17 @@ class Classifier:
             self._dialect_ranker = self._dialect_ranker.widened(len(new_classes))
         else:
             weights = np.array([priors.get(label, 1.0) for label in self._classes])
-            self._calibrate(texts, gold, weights)
+            self._calibrate(list(compress(texts, ~hints)), gold[~hints], weights)
 
-    def _count(self, texts: Sequence[str], gold: np.ndarray, indices: Sequence[int]) -> HashTable:
+    def _count(
+        self, texts: Sequence[str], gold: np.ndarray, indices: Sequence[int], weight: int
+    ) -> HashTable:
         columns = [HashTable() for _ in self._classes]
         for label in range(len(columns)):
             for chunk in _chunks(texts, (index for index in indices if gold[index] == label), 50):
                 columns[label] += HashTable.count(NGrams([texts[index] for index in chunk]).keys)
         keys = np.unique(np.concatenate([column.keys for column in columns]))
-        return HashTable(keys, np.column_stack([column.get(keys) for column in columns]))
+        return HashTable(keys, np.column_stack([column.get(keys) for column in columns]) * weight)
 
     def _add(self, table: HashTable) -> None:
         sizes = table.values.sum(0, dtype=np.float32)
@@ -168,7 +187,7 @@ class Classifier:
         for stretches in zip(*(np.array_split(indices, _FOLDS) for indices in members)):
             if not (held_out := np.concatenate(stretches).tolist()):
                 continue
-            left_out = self._count(texts, gold, held_out)
+            left_out = self._count(texts, gold, held_out, self._unit)
             chosen = [i for part in stretches for i in part[:: 1 + len(part) // _MOST_IN_A_FOLD]]
             for chunk in _chunks(texts, chosen):
                 parts.append(self._evidence([texts[index] for index in chunk], left_out))
@@ -190,6 +209,7 @@ class Classifier:
             "alphabet": self._alphabet.to_data(),
             "table": self._table.to_data(),
             "sizes": self._sizes,
+            "unit": self._unit,
             "lexicon": self._lexicon.to_data(),
             "rankers": [self._ranker.weights, self._dialect_ranker.weights],
         }
@@ -202,6 +222,8 @@ class Classifier:
         classifier._table = HashTable.from_data(data["table"])
         classifier._lexicon = Lexicon.from_data(data["lexicon"])
         classifier._ranker, classifier._dialect_ranker = map(Ranker, data["rankers"])
+        # Format 1 has no hints.
+        classifier._unit = data.get("unit", 1)
         classifier._index_classes()
         return classifier
 

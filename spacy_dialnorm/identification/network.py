@@ -1,0 +1,83 @@
+"""A back end that classifies the mean of a sentence's token vectors, as from a transformer."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from thinc.api import Linear, Model, NumpyOps, zero_init
+
+from ..engines.base import Sentence
+from ..errors import DialnormError
+from ..labels import FOREIGN, LEFT_ALONE, UNNAMED
+from ..text.spelling import Alphabet
+from .backend import Backend
+
+
+def make_network_backend(tok2vec: Model) -> "NetworkBackend":
+    return NetworkBackend(tok2vec)
+
+
+class NetworkBackend(Backend):
+    """tok2vec: a listener to a `transformer` or `tok2vec` component, or an encoder of its own."""
+
+    kind = "network"
+    is_trainable = True
+    encoder: Model
+
+    def __init__(self, tok2vec: Model) -> None:
+        super().__init__()
+        self.encoder = tok2vec
+        self._start([], Alphabet())
+
+    def _start(self, labels: list[str], alphabet: Alphabet) -> None:
+        self.labels, self._alphabet = labels, alphabet
+        self._output: Any = Linear(len(labels) or None, init_W=zero_init)
+        self._output.ops = NumpyOps()
+        self.model.layers[:] = [self.encoder, self._output]
+
+    def initialize(self, sentences: Sequence[tuple[Sequence[str], str]]) -> None:
+        labels = {label for _, label in sentences}
+        if labels - LEFT_ALONE - {UNNAMED}:
+            labels.discard(UNNAMED)
+        native = (word for words, label in sentences if label != FOREIGN for word in words)
+        self._start(sorted(labels), Alphabet().extended(native))
+        self.encoder.initialize()
+
+    def _forward(self, sentences: Sequence[Sentence]) -> tuple[np.ndarray, Any]:
+        means = np.stack([s.vectors.mean(0) for s in sentences if s.vectors is not None])
+        # A listener's width is known only once the component before it has run.
+        if not self._output.has_param("W"):
+            self._output.initialize(X=means)
+        logits, backprop = self._output.begin_update(means)
+        return self._output.ops.softmax(logits), backprop
+
+    def _predict(self, sentences: Sequence[Sentence]) -> np.ndarray:
+        return self._forward(sentences)[0]
+
+    def update(self, sentences: Sequence[Sentence]) -> float:
+        if unknown := {s.dialect for s in sentences if s.dialect} - {*self.labels, UNNAMED}:
+            raise DialnormError(
+                f"The network back end has no label '{min(unknown)}'. Initialize it with "
+                "examples of every dialect."
+            )
+        labelled = [sentence for sentence in sentences if sentence.dialect in self.labels]
+        if not labelled:
+            return 0.0
+        probabilities, backprop = self._forward(labelled)
+        gold = np.array([[s.dialect == label for label in self.labels] for s in labelled])
+        for sentence, d_mean in zip(labelled, backprop((probabilities - gold) / len(labelled))):
+            sentence.gradient = np.tile(d_mean / len(sentence.words), (len(sentence.words), 1))
+        return float(-np.log(probabilities[gold] + 1e-9).mean())
+
+    def to_data(self) -> dict[str, Any]:
+        return {
+            "labels": self.labels,
+            "alphabet": self._alphabet.to_data(),
+            "output": self._output.to_bytes(),
+            "encoder": self.encoder.to_bytes(),
+        }
+
+    def from_data(self, data: dict[str, Any]) -> None:
+        self._start(list(data["labels"]), Alphabet(*data["alphabet"]))
+        self._output.from_bytes(data["output"])
+        self.encoder.from_bytes(data["encoder"])
