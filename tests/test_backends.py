@@ -200,6 +200,7 @@ def test_camel(size, camel_data, tmp_path):
 def test_camel_is_imported_only_on_use(monkeypatch, tmp_path):
     monkeypatch.setattr(camel, "find_spec", lambda name: True)
     monkeypatch.setitem(sys.modules, "camel_tools", None)
+    camel._load.cache_clear()
     config = spacy.util.load_config(ROOT / "configs/camel.cfg")
     nlp = spacy.util.load_model_from_config(config, auto_fill=True)
     nlp.initialize()

@@ -73,7 +73,7 @@ class Classifier:
     ) -> np.ndarray:
         """Each label's probability for each sentence; zeros if no word is in a known script."""
         texts = [self._text(words[:_MOST_WORDS]) for words in sentences]
-        readable = [index for index, text in enumerate(texts) if text]
+        readable = [index for index, text in enumerate(texts) if text and self.labels]
         probabilities = np.zeros((len(texts), len(self.labels)))
         for chunk in _chunks(texts, readable):
             evidence = self._evidence([texts[index] for index in chunk])
