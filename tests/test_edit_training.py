@@ -3,8 +3,11 @@ import random
 
 import pytest
 import spacy
+from spacy.cli.train import train as spacy_train
 
 from spacy_dialnorm import make_example
+
+from .conftest import ROOT
 
 SMALL = {"@architectures": "spacy_dialnorm.CharTagger.v1", "width": 16, "dilations": [1, 2]}
 EDIT = {"@misc": "spacy_dialnorm.EditEngine.v1", "networks": 2, "folds": 2, "model": SMALL}
@@ -87,3 +90,40 @@ def test_a_listening_engine_trains_the_shared_encoder(tmp_path):
     for pipeline in (nlp, spacy.load(tmp_path), pickle.loads(pickle.dumps(spacy.load(tmp_path)))):
         assert tuple(doc._.normalized for doc in pipeline.pipe(sources)) == targets
     assert [norm for norm, _ in nlp("om va x")[1]._.norm_alternatives] == ["vad", "var"]
+
+
+@pytest.mark.extras
+def test_both_components_train_one_transformer(dialnorm, toy_corpus, toy_pairs, tmp_path):
+    pytest.importorskip("spacy_transformers")
+    import transformers
+
+    letters = sorted(set("".join(source for source, _, _ in toy_pairs)) - {" "})
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *("##" + c for c in letters)]
+    tokenizer = transformers.BertTokenizer({piece: number for number, piece in enumerate(pieces)})
+    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2}
+    spacy.util.fix_random_seed(0)
+    bert = transformers.BertModel(
+        transformers.BertConfig(vocab_size=len(pieces), num_hidden_layers=1, **sizes)
+    )
+    for part in (tokenizer, bert):
+        part.save_pretrained(tmp_path / "bert")
+    dialnorm("convert", toy_corpus, tmp_path / "toy.spacy")
+    overrides = {
+        **dict.fromkeys(["paths.train", "paths.dev"], str(tmp_path / "toy.spacy")),
+        **dict.fromkeys(["training.max_steps", "training.eval_frequency"], 60),
+        "paths.word_list": None,
+        "components.transformer.model.name": str(tmp_path / "bert"),
+        "training.optimizer.learn_rate.initial_rate": 0.02,
+        "training.optimizer.learn_rate.warmup_steps": 1,
+    }
+    spacy_train(ROOT / "configs/transformer.cfg", tmp_path / "out", overrides=overrides)
+    nlp = spacy.load(tmp_path / "out/model-last")
+    shared = nlp.get_pipe("transformer")
+    assert shared.listening_components == ["dialect_identifier", "dialect_normalizer"]
+    trained = shared.model.transformer.get_input_embeddings().weight
+    assert not trained.allclose(bert.get_input_embeddings().weight, atol=0.01)
+    docs = nlp.pipe(["chuchuchumi chochochosi chichichiru.", "paapaapaami laalaalaati."])
+    assert [(doc._.dialect, doc._.normalized) for doc in docs] == [
+        ("hill", "kukukumi kokokosi kikikiru."),
+        ("coast", "papapami lalalati."),
+    ]

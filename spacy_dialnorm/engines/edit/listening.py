@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from thinc.api import Linear, Model, NumpyOps, zero_init
+from thinc.api import Adam, Linear, Model, NumpyOps, Optimizer, zero_init
 
 from ...learning.lexicon import Lexicon
 from ..base import Engine, Output, Pair, Resources, Sentence
@@ -16,8 +16,10 @@ from .tagger import Tagger
 _PROPOSALS = 8
 
 
-def make_listening_engine(model: Model, tok2vec: Model) -> "ListeningEditEngine":
-    return ListeningEditEngine(model, tok2vec)
+def make_listening_engine(
+    model: Model, tok2vec: Model, learn_rate: float = 0.003
+) -> "ListeningEditEngine":
+    return ListeningEditEngine(model, tok2vec, learn_rate)
 
 
 class ListeningEditEngine(Engine):
@@ -25,14 +27,16 @@ class ListeningEditEngine(Engine):
 
     model: the architecture of the tagger's network.
     tok2vec: a listener to a `transformer` or `tok2vec` component, or a token encoder of its own.
+    learn_rate: for the tagger, which starts from nothing and needs far more than a transformer.
     """
 
     kind = "listening_edit"
     encoder: Model
 
-    def __init__(self, model: Model, tok2vec: Model) -> None:
+    def __init__(self, model: Model, tok2vec: Model, learn_rate: float) -> None:
         super().__init__()
-        self._prototype, self.encoder = model, tok2vec
+        self._prototype, self.encoder, self._learn_rate = model, tok2vec, learn_rate
+        self.model.layers.append(tok2vec)
         self.reset()
 
     def reset(self) -> None:
@@ -41,8 +45,8 @@ class ListeningEditEngine(Engine):
     def _start(self, memory: Memory, tagger: Tagger) -> None:
         self._memory, self._tagger = memory, tagger
         self._projection: Any = Linear(tagger.committee[0].attrs["width"], init_W=zero_init)
+        self._optimizer: Optimizer | None = None
         self._projection.ops = NumpyOps()
-        self.model.layers[:] = [self.encoder, self._projection, *tagger.committee]
 
     @property
     def dialects(self) -> Sequence[str]:
@@ -119,6 +123,9 @@ class ListeningEditEngine(Engine):
         network = self._tagger.committee[0]
         loss, d_projected = self._tagger.update(network, list(items.values()), drop, vectors)
         d_vectors = backprop(d_projected)
+        self._optimizer = self._optimizer or Adam(self._learn_rate, use_averages=False)
+        for layer in (network, self._projection):
+            layer.finish_update(self._optimizer)
         gradient = np.zeros((len(running), d_vectors.shape[1]), np.float32)
         gradient[list(items)] = d_vectors
         ends = np.cumsum([len(sample.forms) for sample in samples])
