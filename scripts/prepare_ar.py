@@ -26,7 +26,6 @@ from .resources import (
 
 OUTPUT = CORPUS / "ar"
 TWEET_GROUPS = ("egy", "glf", "lev", "mgr")
-FLORES = {"BEI": "apc", "CAI": "arz", "DOH": "ars", "RAB": "ary", "TUN": "aeb"}
 Labelled = list[tuple[str, str]]
 
 
@@ -65,14 +64,11 @@ def count_keys(lines: Iterable[str]) -> Counter[str]:
 
 
 def dialect_hints() -> Labelled:
-    """Typical words, and news, which shows the dialects beyond travel phrases."""
+    """Each typical word a dozen times, in changing company."""
     rng, hints = random.Random(0), []
     for line, city in model_labelled("words") * 12:
         words = rng.sample(line.split(), len(line.split()))
         hints += [(" ".join(words[at : at + 4]), city) for at in range(0, len(words), 4)]
-    for city, code in FLORES.items():
-        news = read_lines(ASSETS / f"flores200-ar/{code}_Arab.devtest")
-        hints += [(without_marks(line), city) for line in news]
     return [(careless(text, rng.randrange(3)), HINT + city) for text, city in hints]
 
 

@@ -24,40 +24,55 @@ def identify_documents(
 
     Rows of zeros are sentences with no words.
     """
-    names = [None if label == FOREIGN else label for label in labels]
+    if not labels:
+        return [Identification(None, {}, [None] * size) for size in sizes]
+    is_native = np.array([label != FOREIGN for label in labels])
+    names = [label if label != FOREIGN else None for label in labels] + [None]
+    if all(size == 1 for size in sizes):
+        best = _best(probabilities)
+        overall = probabilities
+    else:
+        owners = np.arange(len(sizes)).repeat(sizes)
+        votes = _votes(probabilities)
+        others = _normalize(_sums(votes, owners, len(sizes))[owners] - votes)
+        best = _best(probabilities * ((1 - _STRAY) * others + _STRAY / len(labels)))
+        kept = np.append(is_native, False)[best]
+        owners = owners[kept]
+        overall = np.where(
+            np.bincount(owners, minlength=len(sizes))[:, None] == 1,
+            _sums(probabilities[kept], owners, len(sizes)),
+            _normalize(_sums(votes[kept], owners, len(sizes))),
+        )
+    overall = overall.compress(is_native, 1)
+    overall /= np.maximum(overall.sum(1, keepdims=True), 1e-300)
+    native, dialects = list(filter(None, names)), [names[index] for index in best.tolist()]
     found, start = [], 0
-    for size in sizes:
-        own = probabilities[start : start + size]
+    for size, row in zip(sizes, overall.tolist()):
+        sentences = dialects[start : start + size]
         start += size
-        rows = (_pooled(own) if size > 1 else own).tolist()
-        sentences = [names[row.index(max(row))] if any(row) else None for row in rows]
-        if not any(sentences):
+        if any(sentences):
+            found.append(
+                Identification(native[row.index(max(row))], dict(zip(native, row)), sentences)
+            )
+        else:
             found.append(Identification(None, {}, sentences))
-            continue
-        overall = _overall(own[list(map(bool, sentences))]).tolist() if size > 1 else rows[0]
-        if None in names:
-            overall[names.index(None)] = 0.0
-        total = sum(overall)
-        scores = {name: score / total for name, score in zip(names, overall) if name}
-        found.append(Identification(names[overall.index(max(overall))], scores, sentences))
     return found
 
 
-def _pooled(own: np.ndarray) -> np.ndarray:
-    votes = _votes(own)
-    others = _normalize(votes.sum(0) - votes)
-    return own * ((1 - _STRAY) * others + _STRAY / max(own.shape[1], 1))
+def _best(probabilities: np.ndarray) -> np.ndarray:
+    """The likeliest label of each row, or -1 for a row of zeros."""
+    return np.where(probabilities.any(1), probabilities.argmax(1), -1)
 
 
-def _overall(own: np.ndarray) -> np.ndarray:
-    return own[0] if len(own) == 1 else _normalize(_votes(own).sum(0))
+def _sums(rows: np.ndarray, owners: np.ndarray, count: int) -> np.ndarray:
+    return np.column_stack([np.bincount(owners, column, count) for column in rows.T])
 
 
 def _votes(probabilities: np.ndarray) -> np.ndarray:
     """The log likelihood of each sentence under each dialect of the document."""
-    return np.log((1 - _STRAY) * probabilities + _STRAY / max(probabilities.shape[1], 1))
+    return np.log((1 - _STRAY) * probabilities + _STRAY / probabilities.shape[1])
 
 
 def _normalize(logs: np.ndarray) -> np.ndarray:
-    odds = np.exp(np.maximum(logs - logs.max(-1, keepdims=True, initial=-np.inf), -500))
+    odds = np.exp(np.maximum(logs - logs.max(-1, keepdims=True), -500))
     return odds / odds.sum(-1, keepdims=True)
