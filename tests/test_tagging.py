@@ -225,6 +225,8 @@ def seen_by_tagger(doc, **settings):
         ("ein quittenkuchenrezept !!", "ein Quittenkuchenrezept !"),
         ("der mann wo sagt dass er kommt .", "der Mann , die sagt , dass er kommt ."),
         ("wo ist er , und wo nicht ?", "wo ist er , und wo nicht ?"),
+        ("ein klein mehr zeit zum es zu lesen", "ein bißchen mehr Zeit , um es zu lesen ."),
+        ("ich weiss wo er klein ist .", "ich weiß wo er klein ist ."),
         ("etwer ist aushin gegangen .", "jemand ist heraus gegangen ."),
     ],
 )

@@ -7,7 +7,7 @@ with the usual written forms of its words.
 import gzip
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,7 @@ from .words import Word
 DATA = Path(__file__).with_name("data")
 _SHORTEST_PART, _LONGEST_PART = 4, 20
 _LONGEST_ABBREVIATION = 4
+_CACHE_SIZE = 50_000
 
 
 def form_key(word: str) -> str:
@@ -28,12 +29,35 @@ def form_key(word: str) -> str:
 
 
 @dataclass
+class Rule:
+    """Applies to some words between two others that match patterns. A comma is looked past."""
+
+    words: list[str]
+    after: str = ".*"
+    before: str = ".*"
+    becomes: str | None = None
+    # Whether the word opens a clause, and so needs a comma in front.
+    comma: bool = False
+
+    def __post_init__(self) -> None:
+        self._after, self._before = regex.compile(self.after), regex.compile(self.before)
+
+    def apply(self, text: str, earlier: list[Word], following: str) -> str:
+        has_comma = len(earlier) > 1 and earlier[-1].text == ","
+        previous = earlier[-1 - has_comma].text if earlier else ""
+        if not (self._after.fullmatch(previous) and self._before.fullmatch(following)):
+            return text
+        if self.comma and earlier and not has_comma:
+            earlier[-1:] = _followed_by(earlier[-1], ",")
+        return self.becomes or text
+
+
+@dataclass
 class Conventions:
     # Standard words for the dialect's own, which normalization only respells.
     replacements: dict[str, str] = field(default_factory=dict)
-    # Each has the `words` that get a comma before them `after` a word that matches a pattern,
-    # and may have what the word then `becomes`.
-    clauses: list[dict[str, Any]] = field(default_factory=list)
+    # The fields of each `Rule`. A word's first rule that changes it is its last.
+    rules: list[dict[str, Any]] = field(default_factory=list)
     # After these, a word that is written both ways takes the capital.
     determiners: list[str] = field(default_factory=list)
     full_stop: str = ""
@@ -46,34 +70,32 @@ class Conventions:
         self._capital = {key: form for key, form in keyed if form[0].isupper()}
         self._plain = {key: form for key, form in keyed if not form[0].isupper()}
         self._determiners = frozenset(self.determiners)
-        self._clauses = {
-            word: (regex.compile(rule["after"]), rule.get("becomes"))
-            for rule in self.clauses
-            for word in rule["words"]
-        }
+        self._rules: dict[str, list[Rule]] = {}
+        for rule in (Rule(**fields) for fields in self.rules):
+            for word in rule.words:
+                self._rules.setdefault(word, []).append(rule)
+        self._form = lru_cache(_CACHE_SIZE)(self._usual_form)
 
     def apply(self, sentence: Sequence[Word]) -> list[Word]:
         texts = [word.text for word in sentence]
         # A writer who uses capitals is right about the words that can go either way.
         has_capitals = any(map(str.istitle, texts[1:]))
         words: list[Word] = []
-        for word, following in zip(sentence, [*texts[1:], ""]):
-            nominal = (
-                not has_capitals and bool(words) and self._is_nominal(words[-1].text, following)
-            )
-            text = self._usual_form(word.text, nominal)
-            if words and text in self._clauses:
-                text = self._open_clause(text, words)
+        for word, previous, following in zip(sentence, ["", *texts], [*texts[1:], ""]):
+            nominal = not has_capitals and self._is_nominal(previous, following)
+            text = self._form(word.text, nominal)
+            for rule in self._rules.get(text, ()):
+                if text in rule.words:
+                    text = rule.apply(text, words, following)
             words.append(word if text == word.text else Word(text, word.space, word.tokens))
         last = len(words) - (len(words) > 1 and words[-1].text.isspace())
         if self.full_stop and words[last - 1].text[-1].isalnum():
             words[last - 1 : last] = _followed_by(words[last - 1], self.full_stop)
         return words
 
-    def _is_nominal(self, before: str, after: str) -> bool:
-        key = form_key(after)
-        noun_follows = key in self._capital and key not in self._plain
-        return before.lower() in self._determiners and not noun_follows
+    def _is_nominal(self, previous: str, following: str) -> bool:
+        """Whether a word stands between a determiner and something other than a noun."""
+        return previous.lower() in self._determiners and not self._form(following, False).istitle()
 
     def _usual_form(self, text: str, nominal: bool) -> str:
         key = form_key(text)
@@ -100,15 +122,6 @@ class Conventions:
             if key[start:] in self._capital:
                 return True
         return False
-
-    def _open_clause(self, text: str, words: list[Word]) -> str:
-        after, new = self._clauses[text]
-        has_comma = len(words) > 1 and words[-1].text == ","
-        if not after.fullmatch(words[-1 - has_comma].text):
-            return text
-        if not has_comma:
-            words[-1:] = _followed_by(words[-1], ",")
-        return new or text
 
 
 def _followed_by(word: Word, mark: str) -> list[Word]:

@@ -9,8 +9,8 @@ from ..attributes.keys import EXTENSION, key, user_data
 
 _PARTS = "norm_parts"
 # Of the words in one token, the kinds that are likeliest to carry its meaning come first.
-_MAIN_FIRST = "VERB NOUN PROPN ADJ AUX NUM X ADV ADP SCONJ PRON DET CCONJ PART INTJ SYM PUNCT SPACE"
-_RANKS = {pos: rank for rank, pos in enumerate(_MAIN_FIRST.split())}
+_MAIN_FIRST = "VERB, NOUN PROPN, ADJ, AUX, NUM X, ADV PART, ADP SCONJ, PRON, DET CCONJ INTJ"
+_RANKS = {pos: rank for rank, kind in enumerate(_MAIN_FIRST.split(",")) for pos in kind.split()}
 
 
 class Part(NamedTuple):
@@ -31,8 +31,8 @@ class Part(NamedTuple):
 
 
 def main_part(parts: Sequence[Part]) -> int:
-    """The index of the main word: by part of speech, or without one, the longest."""
-    ranks = [_RANKS.get(part.pos, -len(part.text)) for part in parts]
+    """The index of the main word: by part of speech, and then the longest."""
+    ranks = [(_RANKS.get(part.pos, len(_RANKS)), -len(part.text)) for part in parts]
     return ranks.index(min(ranks))
 
 
