@@ -41,8 +41,11 @@ commands:
       - scripts/prepare_${vars.lang}.py
       - scripts/resources.py
       - scripts/imitation.py
+      - scripts/swiss_spelling.py
       - assets/norwegian_places.tsv
       - assets/norwegian_treebank_speakers.txt
+      - assets/swiss_german_sentences.tsv
+      - assets/swiss_german_stems.tsv
       - assets/swiss_german_words.tsv
     outputs:
       - corpus/${vars.lang}/train.spacy
