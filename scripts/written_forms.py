@@ -10,6 +10,7 @@ from spacy.util import load_language_data, registry
 
 from spacy_dialnorm.corpus.files import replacing
 from spacy_dialnorm.tagging.conventions import DATA, form_key
+from spacy_dialnorm.text.arabic import plain_alefs
 
 from .resources import word_frequencies
 
@@ -17,6 +18,8 @@ MOST_WORDS = {"ar": 30_000, "de": 100_000}
 # The shares of a word's occurrences at which its capital form, and its plain one, are listed.
 # Any word has a capital at the start of a sentence, and careless writers leave capitals out.
 LEAST_CAPITAL, LEAST_PLAIN = 0.35, 0.2
+# How much more a spelling with a hamza counts, since casual Arabic leaves most of them out.
+HAMZA_WEIGHT = 5
 
 
 def cased_frequencies(lang: str) -> dict[str, float]:
@@ -31,7 +34,8 @@ def usual_forms(frequencies: Mapping[str, float], count: int) -> Iterator[str]:
     variants: dict[str, Counter[str]] = defaultdict(Counter)
     for word, frequency in frequencies.items():
         if word[1:] == word[1:].lower():
-            variants[form_key(word)][word] = frequency  # type: ignore[assignment]
+            weight = HAMZA_WEIGHT if plain_alefs(word) != word else 1
+            variants[form_key(word)][word] = weight * frequency  # type: ignore[assignment]
     for forms in sorted(variants.values(), key=Counter.total, reverse=True)[:count]:
         for is_capital, least in ((True, LEAST_CAPITAL), (False, LEAST_PLAIN)):
             some = {word: share for word, share in forms.items() if word[0].isupper() == is_capital}

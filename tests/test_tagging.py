@@ -236,18 +236,29 @@ def test_the_tagger_sees_german_as_it_is_written(norms, expected):
     assert seen_by_tagger(doc, conventions=False) == [norms]
 
 
+def test_a_function_gets_a_sentence_at_a_time():
+    doc = with_norms("am", "1.", "Mai", ".", "ja", "\n", "hets>hat es")
+    assert seen_by_tagger(doc) == ["am 1. Mai .", "ja", "hat es"]
+
+
+def test_arabic_gets_its_hamza():
+    doc = with_norms("انا", "مش", "إن", "الى", vocab=spacy.blank("ar").vocab)
+    assert seen_by_tagger(doc) == ["أنا ليس إن إلى"]
+
+
 def test_standard_text_reaches_the_tagger_as_it_is(bundled):
     text = "Wir haben gestern die strasse gesehen wo die kinder spielen"
     assert seen_by_tagger(bundled("de")(text)) == [text]
 
 
 def test_a_saved_pipeline_needs_no_other_folder(swiss, tmp_path):
+    pickled = pickle.dumps(swiss)
     swiss.to_disk(tmp_path / "saved")
     expected = annotations(swiss(SWISS))
     assert swiss(SWISS).ents[0].text == "Bärn"
     shutil.rmtree(tmp_path / "inner")
     from_bytes = spacy.util.load_model_from_config(swiss.config).from_bytes(swiss.to_bytes())
-    for copy in (spacy.load(tmp_path / "saved"), from_bytes, pickle.loads(pickle.dumps(swiss))):
+    for copy in (spacy.load(tmp_path / "saved"), from_bytes, pickle.loads(pickled)):
         assert annotations(copy(SWISS)) == expected
 
 

@@ -7,6 +7,8 @@ import spacy
 from spacy.tokens import Doc
 from spacy.training import Example
 
+from .conftest import ROOT
+from .test_docs import run_python
 from .test_tagging import ATTRS, SWISS, annotations
 
 pytestmark = pytest.mark.extras
@@ -41,9 +43,25 @@ def test_the_stock_pipeline_reads_swiss_german(stock, wrapped):
         assert annotations(copy(TEXT)) == annotations(doc)
 
 
+def test_the_example_of_the_manual(wrapped):
+    page = (ROOT / "docs/tagging.md").read_text("utf-8")
+    run_python(page.partition("```py\n")[2].partition("```")[0], {})
+
+
 def test_standard_text_is_annotated_as_without_the_component(stock, wrapped):
     text = "Die Regierung in Berlin hat z.B. „daß“ geschrieben.\n\nDas wußte  niemand im Haus."
     assert wrapped(text).to_array(ATTRS).tolist() == stock(text).to_array(ATTRS).tolist()
+
+
+def test_memory_zones_free_the_words_of_both_vocabularies(wrapped):
+    found = []
+    for _ in range(3):
+        with wrapped.memory_zone():
+            doc = wrapped("Si händ de Quaxelbärger iri zwei Chüe gseh.")
+            found.append([(t.lemma_, t.morph.to_dict(), t.dep_, t.ent_type_) for t in doc])
+            name = doc[3]._.norm
+    assert found[0] == found[1] == found[2]
+    assert name not in wrapped.get_pipe("dialect_tagger").tagger.vocab.strings
 
 
 @pytest.mark.parametrize("first", [True, False])

@@ -44,7 +44,7 @@ class Ways:
     def __init__(self, name: str | Path) -> None:
         self.alone, self.through_norm = spacy.load(name), spacy.load(name)
         self.through_norm.add_pipe("dialect_normalizer", first=True)
-        self.wrapped = spacy.blank(self.alone.lang)
+        self.wrapped = spacy.blank(self.alone.vocab.lang)
         self.wrapped.add_pipe("dialect_normalizer")
         self.component: Any = self.wrapped.add_pipe(
             "dialect_tagger", config={"pipeline": str(name)}

@@ -1,8 +1,10 @@
 """The `dialect_tagger` component."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from threading import Lock
+from typing import Any, SupportsIndex
 
 from spacy.language import Language
 from spacy.pipeline import EntityRecognizer, Pipe
@@ -115,6 +117,13 @@ class DialectTagger(Pipe):
         self._tagger = tagger
         return tagger
 
+    def memory_zone(self, mem: Any = None) -> AbstractContextManager:
+        """`nlp.memory_zone()` also frees the words that the tagger's own vocabulary takes up."""
+        tagger = self.tagger
+        if isinstance(tagger, Language) and tagger.vocab is not self.vocab:
+            return tagger.memory_zone(mem)
+        return nullcontext()
+
     def __call__(self, doc: Doc) -> Doc:
         self.set_annotations([doc], self.predict([doc]))
         return doc
@@ -170,6 +179,11 @@ class DialectTagger(Pipe):
                 transfer.copy_tags(conventions.joined_tags if conventions else {})
                 transfer.copy_sentences()
                 transfer.copy_entities(replaced)
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        """A pickle holds the pipeline even before first use."""
+        self._use(self.tagger)
+        return super().__reduce_ex__(protocol)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         tagger = self.tagger

@@ -2,12 +2,14 @@
 
 from collections.abc import Container, Iterable, Mapping, Sequence
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
 from spacy.attrs import DEP, ENT_IOB, HEAD, LEMMA, MORPH, POS, SENT_START, TAG
 from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
+from .columns import read_signed, unsigned
 from .parts import Part, main_part, write_parts
 from .trees import NOWHERE, one_root_each, token_arcs
 from .words import Word, given_starts
@@ -41,7 +43,8 @@ class Transfer:
 
     def copy_tags(self, joined_tags: Mapping[str, str]) -> None:
         """`joined_tags` has the tag of a whole token, by the tags of its parts."""
-        doc, values = self._doc, self._tagged.to_array(_TAGS)
+        doc = self._doc
+        values: Any = self._tagged.to_array(_TAGS)
         is_set = values.any(0)
         if is_set.any():
             self._add_strings(values.ravel().tolist())
@@ -60,7 +63,7 @@ class Transfer:
     def _add_strings(self, keys: Iterable[int]) -> None:
         strings, others = self._doc.vocab.strings, self._tagged.vocab.strings
         for key in set(keys):
-            if key not in strings:
+            if key not in strings:  # type: ignore[operator]
                 strings.add(others[key])
 
     def copy_sentences(self) -> None:
@@ -69,10 +72,10 @@ class Transfer:
             self._copy_trees([index for index, start in enumerate(self._starts()) if start == 1])
         # Other boundaries would cut through the trees that the doc has.
         elif self._tagged.has_annotation(SENT_START) and not self._doc.has_annotation(DEP):
-            self._doc.from_array(SENT_START, np.array(self._starts(), np.int64).view(np.uint64))
+            self._doc.from_array(SENT_START, unsigned(self._starts()))
 
     def _starts(self) -> list[int]:
-        marks = self._tagged.to_array(SENT_START).view(np.int64).tolist()
+        marks = read_signed(self._tagged, SENT_START)
         numbers = list(accumulate([mark == 1 for mark in marks]))
         # A deleted token goes with the word after it.
         sources, word = [], max(self._sources)
@@ -90,7 +93,7 @@ class Transfer:
 
     def _copy_trees(self, starts: Sequence[int]) -> None:
         labels = self._tagged.to_array(DEP).tolist()
-        steps = self._tagged.to_array(HEAD).view(np.int64).tolist()
+        steps = read_signed(self._tagged, HEAD)
         owners, sources = self._owners, self._sources
         mains = [
             word if word != NOWHERE and owners[word] == token else NOWHERE
@@ -109,9 +112,9 @@ class Transfer:
         for token, head in enumerate(heads):
             if head == token and (deps[token] == unspecified or steps[tops[token]]):
                 deps[token] = root
-        arcs = np.empty((len(heads), 2), np.uint64)
+        arcs: Any = np.empty((len(heads), 2), np.uint64)
         arcs[:, 0] = deps
-        arcs[:, 1] = np.array([head - token for token, head in enumerate(heads)], np.int64)
+        arcs[:, 1] = unsigned([head - token for token, head in enumerate(heads)])
         self._doc.from_array([DEP, HEAD], arcs)
 
     def copy_entities(self, replaced: Container[str]) -> None:

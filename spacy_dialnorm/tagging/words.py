@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-import numpy as np
 from spacy.attrs import DEP, SENT_START
 from spacy.tokens import Doc
 from spacy.training import Alignment
@@ -16,6 +15,7 @@ from ..attributes.norms import has_norms, read_norm
 from ..errors import DialnormError
 from ..text.projection import offsets
 from ..text.segments import sentence_starts
+from .columns import read_signed, unsigned
 
 
 class Word(NamedTuple):
@@ -85,7 +85,7 @@ def given_starts(doc: Doc) -> list[int] | None:
     """Each token's `sent_start`, if there are boundaries that no parser of the raw text drew."""
     if len(doc) < 2 or not doc.has_annotation(SENT_START) or doc.has_annotation(DEP):
         return None
-    return doc.to_array(SENT_START).view(np.int64).tolist()
+    return read_signed(doc, SENT_START)
 
 
 def _word_starts(words: Sequence[Word], source: Doc) -> list[int] | None:
@@ -101,7 +101,7 @@ def _word_starts(words: Sequence[Word], source: Doc) -> list[int] | None:
 def make_doc(words: Sequence[Word], source: Doc, vocab: Vocab) -> Doc:
     doc = Doc(vocab, [word.text for word in words], [word.space for word in words])
     if starts := _word_starts(words, source):
-        doc.from_array(SENT_START, np.array(starts, np.int64).view(np.uint64))
+        doc.from_array(SENT_START, unsigned(starts))
     return doc
 
 
@@ -113,4 +113,6 @@ def split_sentences(words: Sequence[Word], source: Doc) -> list[slice]:
         pieces = [word.text + " " if word.space else word.text for word in words]
         places = offsets(pieces)
         cuts = [bisect_left(places, start) for start in sentence_starts("".join(pieces))]
+        # The full stop of an abbreviation or an ordinal is part of its word, and ends nothing.
+        cuts = [cut for cut in cuts if not (cut and words[cut - 1].text[0].isalnum())]
     return [slice(*ends) for ends in pairwise(sorted({*cuts, len(words)}))]
