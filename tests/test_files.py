@@ -114,6 +114,11 @@ def test_columns_by_name_and_by_number(normalize):
     assert normalize(save("c.csv", f"n,text\n1,{RAW}\n"), "-c", "2", "-f", "text") == f"{NORMAL}\n"
 
 
+def test_each_object_has_its_own_key(normalize):
+    save("a.jsonl", f'{{"full_text": "{RAW}", "text": "…"}}\n{{"text": "{RAW}"}}\n{{"text": NaN}}')
+    assert normalize("a.jsonl", "-f", "text") == f"{NORMAL}\n{NORMAL}\n\n"
+
+
 def test_dialect_column(normalize):
     save("a.csv", f"text,city\n{RAW},msa\n{RAW},\n")
     options = ["a.csv", "--dialect-column", "city", "-f", "text"]

@@ -73,6 +73,8 @@ def test_the_dask_recipe_gives_the_output_of_one_process(tmp_path, monkeypatch):
             threads_per_worker=2,
             host="127.0.0.1",
             dashboard_address=None,
+            # Even with no dashboard, the scheduler would take port 8787 for its status.
+            scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
             local_directory=tmp_path,
         ) as cluster,
         distributed.Client(cluster) as client,

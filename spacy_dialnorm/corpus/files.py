@@ -3,6 +3,7 @@
 An `encoding` of None is UTF-8, for a file whose encoding the user has no option to name.
 """
 
+import errno
 import os
 import re
 import shutil
@@ -102,7 +103,7 @@ def replacing(path: Path) -> Iterator[Path]:
             shutil.copymode(place, draft)
         draft.replace(place)
     except OSError as error:
-        if str(error.filename) == str(draft):
+        if str(error.filename) == str(draft) or error.errno == errno.ENOSPC:
             error.filename = str(path)
         raise
     finally:

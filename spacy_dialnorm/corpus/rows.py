@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import math
 import re
 import sys
 import warnings
@@ -47,7 +48,8 @@ def cell_text(value: object) -> str:
     """The text of a cell or a JSON value, which may be a list of words."""
     if isinstance(value, list):
         return " ".join(str(word) for word in value if word is not None)
-    return "" if value is None else str(value)
+    is_missing = value is None or (isinstance(value, float) and math.isnan(value))
+    return "" if is_missing else str(value)
 
 
 def extent(cells: Sequence[Any]) -> int:

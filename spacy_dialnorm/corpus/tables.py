@@ -99,12 +99,11 @@ def _find_header(
 
 def _may_be_header(first: Sequence[str], others: Sequence[Sequence[str]]) -> bool:
     """Whether the first row of two columns reads like names, or stands out from the pairs."""
-    is_short = all(len(cell.split()) <= 4 and cell[-1:] not in ".!?؟…" for cell in first)
-    if not is_short:
-        return False
-    words = regex.findall(r"[^\W_]+", " ".join(first))
+    words = regex.split(r"[\s_]+", " ".join(first))
     if find_columns(words, Columns()) != (None, None, None):
         return True
+    if any(len(cell.split()) > 4 or cell[-1:] in ".!?؟…" for cell in first):
+        return False
     if _COUNTED_NAMES.fullmatch("\t".join(first)):
         return True
     usual = statistics.median(_likeness(*pair) for pair in others) if others else 1.0

@@ -37,8 +37,8 @@ class Annotator:
         # The vocabulary would otherwise grow with the input.
         with self._lock, (self._bare_vocab if is_bare else self.nlp).memory_zone():
             docs = [make_doc(text) for text in texts]
-            for doc, dialect in zip(docs, dialects):
-                if dialect:
+            for doc, text, dialect in zip(docs, texts, dialects):
+                if dialect and text.strip():
                     doc._.dialect = dialect
             return describe(list(self.nlp.pipe(docs, batch_size=len(docs))))
 

@@ -161,8 +161,7 @@ class JsonSource(Source):
 
         @lru_cache(maxsize=256)
         def keys_among(names: tuple[str, ...]) -> list[str | None]:
-            chosen = wanted._replace(text=wanted.text or self.text_column)
-            places = chosen.text_place(names), chosen.dialect_place(names)
+            places = wanted.text_place(names), wanted.dialect_place(names)
             return [None if at is None or at >= len(names) else names[at] for at in places]
 
         first: Row | None = None
