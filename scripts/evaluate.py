@@ -49,6 +49,15 @@ def calibration_error(nlp: Language, gold: Sequence[Aligned]) -> float:
     return float(np.abs(gaps).sum() / len(gold))
 
 
+def tweet_scores(nlp: Language) -> Scores:
+    tweets = read_labelled_text(CORPUS / "ar/tweets.tsv")
+    groups = np.array([group for _, group in tweets])
+    found = zip(nlp.pipe(text for text, _ in tweets), groups)
+    right = np.array([doc._.dialect in TWEET_LABELS[group] for doc, group in found])
+    by_group = {group: right[groups == group].mean() for group in TWEET_LABELS}
+    return {"tweet_acc": right.mean(), "tweet_acc_by_group": by_group}
+
+
 def arabic(nlp: Language, split: str) -> Scores:
     gold = read_corpus(ASSETS / f"madar-coda/{split}.tsv")
     edits = edits_for(ASSETS / f"madar-coda/{split}.m2", [sentence.source for sentence in gold])
@@ -56,12 +65,10 @@ def arabic(nlp: Language, split: str) -> Scores:
         f"{dialects}_dialect": score_norms(gold, predict(nlp, gold, dialects), edits)
         for dialects in Dialects
     }
-    tweets = read_labelled_text(CORPUS / "ar/tweets.tsv")
-    found = zip(nlp.pipe(text for text, _ in tweets), tweets)
     return scores | {
         "dialect_acc": sentence_accuracy(nlp, gold),
         "dialect_calibration_error": calibration_error(nlp, gold),
-        "tweet_acc": np.mean([doc._.dialect in TWEET_LABELS[group] for doc, (_, group) in found]),
+        **tweet_scores(nlp),
         "short_standard_changed": changed_share(nlp, CORPUS / "ar/standard-held-out.txt"),
     }
 

@@ -15,6 +15,8 @@ from ..text.spelling import Alphabet
 from .ngrams import VIEWS, NGrams
 
 _SMOOTHING = 0.1
+# Twice the gap between words, so that n-grams show how a sentence starts and ends.
+_EDGE = "  "
 # A sentence counts as much as so many hints.
 _HINTS_TO_A_SENTENCE = 3
 _MOST_FEATURES = 400_000
@@ -52,6 +54,7 @@ class Classifier:
         self._lexicon = Lexicon()
         # What a sentence adds to the counts.
         self._unit = 1
+        self._edge = _EDGE
         self._ranker, self._dialect_ranker = Ranker(), Ranker()
         self._index_classes()
 
@@ -87,7 +90,7 @@ class Classifier:
 
     def _evidence(self, texts: list[str], left_out: HashTable | None = None) -> np.ndarray:
         """Features for each sentence and class, going by all counts but those `left_out`."""
-        ngrams = NGrams(texts)
+        ngrams = NGrams(texts, self._edge)
         counts = self._table.get(ngrams.keys).astype(np.float32)
         if left_out:
             counts = np.maximum(counts - left_out.get(ngrams.keys), 0, dtype=np.float32)
@@ -164,7 +167,9 @@ class Classifier:
         columns = [HashTable() for _ in self._classes]
         for label in range(len(columns)):
             for chunk in _chunks(texts, (index for index in indices if gold[index] == label), 50):
-                columns[label] += HashTable.count(NGrams([texts[index] for index in chunk]).keys)
+                columns[label] += HashTable.count(
+                    NGrams([texts[index] for index in chunk], self._edge).keys
+                )
         keys = np.unique(np.concatenate([column.keys for column in columns]))
         return HashTable(keys, np.column_stack([column.get(keys) for column in columns]) * weight)
 
@@ -210,6 +215,7 @@ class Classifier:
             "table": self._table.to_data(),
             "sizes": self._sizes,
             "unit": self._unit,
+            "edge": self._edge,
             "lexicon": self._lexicon.to_data(),
             "rankers": [self._ranker.weights, self._dialect_ranker.weights],
         }
@@ -222,8 +228,8 @@ class Classifier:
         classifier._table = HashTable.from_data(data["table"])
         classifier._lexicon = Lexicon.from_data(data["lexicon"])
         classifier._ranker, classifier._dialect_ranker = map(Ranker, data["rankers"])
-        # Format 1 has no hints.
-        classifier._unit = data.get("unit", 1)
+        # The defaults are those of format 1.
+        classifier._unit, classifier._edge = data.get("unit", 1), data.get("edge", " ")
         classifier._index_classes()
         return classifier
 

@@ -17,8 +17,8 @@ _OPS = NumpyOps()
 class NGrams:
     """The hashes of each sentence's distinct n-grams, ordered by sentence and view."""
 
-    def __init__(self, texts: list[str]) -> None:
-        strings = Strings([f" {text} " for text in texts])
+    def __init__(self, texts: list[str], edge: str) -> None:
+        strings = Strings([f"{edge}{text}{edge}" for text in texts])
         size = len(strings.codes)
         starts, spaces = np.arange(size), (strings.codes == ord(" ")).nonzero()[0]
         # Each view has an end for each start. One beyond the sentence means no n-gram.
