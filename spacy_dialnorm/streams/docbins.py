@@ -14,6 +14,7 @@ from typing import Any, BinaryIO
 
 import srsly
 from spacy.tokens import Doc, DocBin
+from srsly.msgpack import Packer
 
 from ..errors import DialnormError
 from .workers import Batch
@@ -23,12 +24,15 @@ _BINARY, _ARRAY, _MAP = b"\xc6", b"\xdd", b"\xdf"
 
 
 def describe_doc_bin(docs: list[Doc]) -> dict[str, Any]:
-    content = DocBin(store_user_data=True, docs=docs).to_bytes()
-    return srsly.msgpack_loads(zlib.decompress(content))
+    part = srsly.msgpack_loads(zlib.decompress(DocBin(docs=docs).to_bytes()))
+    # `DocBin` would make a packer for each doc, and each searches the installed entry points.
+    pack = Packer(use_bin_type=True).pack
+    return part | {"user_data": [pack(doc.user_data) for doc in docs]}
 
 
 def write_doc_bin(batches: Iterable[Batch], stream: BinaryIO) -> None:
     empty = describe_doc_bin([])
+    pack = Packer(use_bin_type=True).pack
     sizes: Counter[str] = Counter()
     with ExitStack() as stack:
         spools = {
@@ -40,24 +44,22 @@ def write_doc_bin(batches: Iterable[Batch], stream: BinaryIO) -> None:
             for key, spool in spools.items():
                 value = part[key]
                 sizes[key] += len(value)
-                spool.writelines(
-                    [value] if isinstance(value, bytes) else map(srsly.msgpack_dumps, value)
-                )
+                spool.writelines([value] if isinstance(value, bytes) else map(pack, value))
             if max(sizes.values()) >= 2**32:
                 raise DialnormError("Too many words for one .spacy file. Divide the input.")
-        packer = zlib.compressobj()
+        compressor = zlib.compressobj()
 
         def write(content: bytes) -> None:
-            stream.write(packer.compress(content))
+            stream.write(compressor.compress(content))
 
         write(_MAP + struct.pack(">I", len(empty)))
         for key, value in empty.items():
-            write(srsly.msgpack_dumps(key))
+            write(pack(key))
             if key in _SHARED:
-                write(srsly.msgpack_dumps(value))
+                write(pack(value))
                 continue
             write((_BINARY if isinstance(value, bytes) else _ARRAY) + struct.pack(">I", sizes[key]))
             spools[key].seek(0)
             while content := spools[key].read(1 << 20):
                 write(content)
-        stream.write(packer.flush())
+        stream.write(compressor.flush())
