@@ -51,7 +51,9 @@ def test_each_distinct_ngram_counts_once_whatever_the_batch(sentences):
     for words, text, sizes in zip(sentences, texts, ngrams.sizes.reshape(-1, VIEWS).tolist()):
         runs = [(f" {text} ", n) for n in range(1, 6)] + [(tuple(words), n) for n in (1, 2)]
         assert sizes == [len({s[i : i + n] for i in range(len(s) - n + 1)}) for s, n in runs]
-    assert ngrams.keys.tolist() == [key for text in texts for key in NGrams([text], " ").keys.tolist()]
+    assert ngrams.keys.tolist() == [
+        key for text in texts for key in NGrams([text], " ").keys.tolist()
+    ]
 
 
 def test_format_1_gives_the_same_answers(format_1):

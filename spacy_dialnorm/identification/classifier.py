@@ -66,7 +66,7 @@ class Classifier:
         self._identity = np.eye(len(self._classes), dtype=np.float32)
         # Counts are scaled as if every label had as much text as the median one.
         scales = np.median(self._sizes) / self._sizes if self._classes else self._sizes
-        self._scales = np.diag(scales / self._unit)
+        self._scales = np.diag(scales / self._unit).astype(np.float32)
 
     def _text(self, words: Iterable[str]) -> str:
         return " ".join(filter(None, map(self._alphabet.read, words)))
