@@ -6,6 +6,7 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
+import regex
 from spacy.util import load_language_data, registry
 
 from spacy_dialnorm.corpus.files import replacing
@@ -20,6 +21,7 @@ MOST_WORDS = {"ar": 30_000, "de": 100_000}
 LEAST_CAPITAL, LEAST_PLAIN = 0.35, 0.2
 # How much more a spelling with a hamza counts, since casual Arabic leaves most of them out.
 HAMZA_WEIGHT = 5
+STRETCHED = regex.compile(r"([aeiouا])\1\1|(.)\2\2$")
 
 
 def cased_frequencies(lang: str) -> dict[str, float]:
@@ -33,7 +35,7 @@ def cased_frequencies(lang: str) -> dict[str, float]:
 def usual_forms(frequencies: Mapping[str, float], count: int) -> Iterator[str]:
     variants: dict[str, Counter[str]] = defaultdict(Counter)
     for word, frequency in frequencies.items():
-        if word[1:] == word[1:].lower():
+        if word[1:] == word[1:].lower() and not STRETCHED.search(word):
             weight = HAMZA_WEIGHT if plain_alefs(word) != word else 1
             variants[form_key(word)][word] = weight * frequency  # type: ignore[assignment]
     for forms in sorted(variants.values(), key=Counter.total, reverse=True)[:count]:

@@ -227,6 +227,7 @@ def seen_by_tagger(doc, **settings):
         ("wo ist er , und wo nicht ?", "wo ist er , und wo nicht ?"),
         ("ein klein mehr zeit zum es zu lesen", "ein bißchen mehr Zeit , um es zu lesen ."),
         ("ich weiss wo er klein ist .", "ich weiß wo er klein ist ."),
+        ("sooo schnellll ist die' schifffahrt !!!", "so schnell ist die Schifffahrt !"),
         ("etwer ist aushin gegangen .", "jemand ist heraus gegangen ."),
     ],
 )

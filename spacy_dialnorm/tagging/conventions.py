@@ -21,11 +21,12 @@ DATA = Path(__file__).with_name("data")
 _SHORTEST_PART, _LONGEST_PART = 4, 20
 _LONGEST_ABBREVIATION = 4
 _CACHE_SIZE = 50_000
+_STRETCHED = regex.compile(r"([\p{L}!?.])\1{2,}")
 
 
 def form_key(word: str) -> str:
-    """What the forms of a word have in common, whatever their case, ß and hamza."""
-    return plain_alefs(word.casefold())
+    """What the forms of a word have in common, whatever their case, ß, hamza and apostrophe."""
+    return plain_alefs(word.casefold()).replace("’", "'")
 
 
 @dataclass
@@ -98,6 +99,7 @@ class Conventions:
         return previous.lower() in self._determiners and not self._form(following, False).istitle()
 
     def _usual_form(self, text: str, nominal: bool) -> str:
+        text = self._unstretched(text)
         key = form_key(text)
         if new := self.replacements.get(key):
             return _capitalize(new) if text[0].isupper() else new
@@ -113,6 +115,14 @@ class Conventions:
         # A ß or a hamza that the writer chose stands.
         letters = form if text.lower() == key else text
         return _capitalize(letters) if form[0].isupper() or text[0].isupper() else letters
+
+    def _unstretched(self, text: str) -> str:
+        """`sooo` and `!!!` without their emphasis. Words such as `Schifffahrt` are known."""
+        for form in (text, _STRETCHED.sub(r"\1", text), _STRETCHED.sub(r"\1\1", text)):
+            key = form_key(form)
+            if key in self._plain or key in self._capital or key in self.replacements:
+                return form
+        return text
 
     def _ends_in_noun(self, key: str) -> bool:
         """A compound is written like its last part."""
