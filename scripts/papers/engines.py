@@ -13,9 +13,10 @@ from pathlib import Path
 import spacy
 from spacy.language import Language
 
+from spacy_dialnorm.corpus.aligned import Aligned
+from spacy_dialnorm.corpus.docs import from_doc
 from spacy_dialnorm.corpus.files import read_lines, write_lines
 from spacy_dialnorm.evaluation.measures import score_norms
-from spacy_dialnorm.evaluation.pipelines import predict
 
 from . import runs
 from .runs import MADAR
@@ -38,7 +39,7 @@ QUOTED = [
     + ["87.58", "79.34", "85.80", "5.66", "not run"]
 ]
 # Fast engines are timed several times.
-TIMINGS, ENOUGH_SECONDS = 5, 10
+TIMINGS, ENOUGH_SECONDS = 5, 3
 
 
 def train(name: str, options: str) -> None:
@@ -63,15 +64,16 @@ def load(name: str) -> Language:
     return nlp
 
 
-def speed(name: str, texts: Sequence[str]) -> float:
-    """Words for each second of processor time, with tokenizing and identifying."""
+def run(name: str, texts: Sequence[str]) -> tuple[list[Aligned], float]:
+    """The output, and the words for each second of processor time."""
     seconds: list[float] = []
     while len(seconds) < TIMINGS and sum(seconds) < ENOUGH_SECONDS:
         nlp = load(name)
         start = time.process_time()
-        words = sum(len(doc.text.split()) for doc in nlp.pipe(texts) if doc._.normalized)
+        docs = list(nlp.pipe(texts))
         seconds.append(time.process_time() - start)
-    return words / statistics.median(seconds)
+    words = sum(len(text.split()) for text in texts)
+    return [from_doc(doc) for doc in docs], words / statistics.median(seconds)
 
 
 def main() -> None:
@@ -80,11 +82,9 @@ def main() -> None:
     for name, (title, source, options) in ROWS.items():
         if options:
             train(name, options)
-        scores = score_norms(gold, predict(load(name), gold), edits)
-        rate = float(f"{speed(name, [sentence.source for sentence in gold]):.2g}")
-        rows.append(
-            [title, source, *runs.percents(scores, "p", "r", "f0_5", "wer"), f"{rate:,.0f}"]
-        )
+        predicted, speed = run(name, [sentence.source for sentence in gold])
+        scores = runs.percents(score_norms(gold, predicted, edits), "p", "r", "f0_5", "wer")
+        rows.append([title, source, *scores, f"{float(f'{speed:.2g}'):,.0f}"])
     table = runs.report("engines", HEADER, [*rows, *QUOTED])
     lines = read_lines(PAGE)
     first = lines.index(table[0])
