@@ -102,9 +102,7 @@ def test_standard_text_is_recognized_without_labels(dialnorm, toy_pairs, tmp_pat
 def test_a_base_model_keeps_its_knowledge_and_yields_to_the_corpus(dialnorm, tmp_path):
     corpus = tmp_path / "a.csv"
     corpus.write_text("source,target\n" + "int kan ja,icke kan jag\n" * 10)
-    dialnorm(
-        "train", corpus, "-l", "sv", "-o", tmp_path / "m", "--base-model", "sv", "--max-steps", 3
-    )
+    dialnorm("train", corpus, "-l", "sv", "-o", tmp_path / "m", "--base-model", "sv")
     assert (
         spacy.load(tmp_path / "m")("ja vet int va di jör")._.normalized == "jag vet icke vad de gör"
     )

@@ -1,6 +1,7 @@
 """Turns the options of `dialnorm train` into a config."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,6 +16,8 @@ from .recipes import EngineName, MemberName, Recipe, make_recipe
 _CHECKPOINTS = 3
 # Fewer steps than this are not worth interrupting to generate the dev text.
 _STEPS_A_SLOW_CHECKPOINT = 100
+# Less text than this only adds to a base's counts. Networks tuned on it forget more than they gain.
+_LEAST_TUNING_WORDS = 2000
 _ENGINE_NAMES: dict[str, Any] = {
     "spacy_dialnorm.LookupEngine": "lookup",
     "spacy_dialnorm.Seq2SeqEngine": "seq2seq",
@@ -77,6 +80,9 @@ def make_config(
 ) -> Config:
     """With no sentences, the base only takes some corrections, which need no steps."""
     recipe = make_recipe(sentences, start.engine, start.member, start.checkpoint)
+    words = sum(len(sentence.starts) for sentence in sentences)
+    if start.base and not (start.generates or max_steps) and words < _LEAST_TUNING_WORDS:
+        recipe = replace(recipe, steps=1, learn_rate=0.0)
     steps, checkpoints = _schedule(recipe, start, max_steps) if sentences else (1, 1)
     config = load_config(Path(__file__).with_name("default.cfg"))
     config["nlp"]["lang"] = lang
