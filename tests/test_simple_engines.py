@@ -2,16 +2,23 @@
 
 import pickle
 import zlib
+from dataclasses import replace
 
 import numpy as np
 import pytest
 import spacy
 from spacy.cli.debug_config import debug_config
 from spacy.cli.train import train as spacy_train
+from spacy.training import Example
 
 from spacy_dialnorm import DialnormError, make_example
 from spacy_dialnorm.components import storage
+from spacy_dialnorm.corpus.docs import to_doc
+from spacy_dialnorm.corpus.m2 import edits_for
+from spacy_dialnorm.corpus.readers import read_corpus
 from spacy_dialnorm.engines.neural import engine as neural
+from spacy_dialnorm.evaluation.measures import score_norms
+from spacy_dialnorm.evaluation.pipelines import predict
 
 from .conftest import ROOT
 
@@ -67,15 +74,15 @@ def test_lookup_takes_words_as_the_paper_does():
     assert normalized(nlp, "ja😀 #ja 12 http://ja.se") == "jag😀 #ja 12 http://ja.se"
 
 
-def test_lookup_matches_the_paper(dialnorm, corpora, tmp_path):
-    madar = corpora / "madar-coda"
-    rows = (madar / "train.tsv").read_text("utf-8").splitlines()
+def test_lookup_matches_the_paper(corpora):
+    train, dev = (read_corpus(corpora / f"madar-coda/{split}.tsv") for split in ("train", "dev"))
+    nlp = spacy.blank("ar")
+    nlp.add_pipe("dialect_normalizer", config={"engine": BIGRAMS})
     # Without the labels, no time goes to an identifier.
-    (tmp_path / "a.tsv").write_text("\n".join(row.split("\t", 3)[3] for row in rows), "utf-8")
-    options = "--engine", "lookup", "--dev", madar / "dev.tsv", "--lang", "ar"
-    dialnorm("train", tmp_path / "a.tsv", "--output", tmp_path / "model", *options)
-    table = dialnorm("evaluate", madar / "dev.m2", "--model", tmp_path / "model").splitlines()
-    assert float(table[1].split()[table[0].split().index("F0.5") + 1]) == pytest.approx(60.8, abs=1)
+    docs = [to_doc(nlp, replace(sentence, dialect=None)) for sentence in train]
+    nlp.initialize(lambda: (Example(doc, doc) for doc in docs))
+    edits = edits_for(corpora / "madar-coda/dev.m2", [sentence.source for sentence in dev])
+    assert score_norms(dev, predict(nlp, dev), edits)["norm_f0_5"] == pytest.approx(0.608, abs=0.01)
 
 
 @pytest.mark.parametrize("member", [BIGRAMS, MOST_FREQUENT])
