@@ -39,6 +39,8 @@ APOSTROPHE, JOINED, TOKENIZED = 0.25, 0.06, 0.4
 CONTRACTED = 0.5
 WITH_CLITIC: dict[str | None, float] = {NOUN: 0.015, VERB: 0.1}
 RESPELLINGS = 2
+# The engine's `trusted_count`, at which a listed word outweighs the network's guesses.
+COPIES = 5
 SAMPLED_WORDS, VOCABULARY, FREQUENCY_POWER = 55_000, 50_000, 0.5
 LOANS = {"en": 3000, "fr": 500}
 Pair = tuple[str, str]
@@ -157,9 +159,15 @@ def main() -> None:
         train += [typed(pairs, rng) for pairs in (*[pieces_of(sentence)] * 3, *versions)]
     train += [typed(respelled(text, speller, rng), rng) for text in standard]
 
-    listed = [(word, norm) for norm, words in speller.listed.items() for word in words]
-    known = {word for word, _ in listed + word_pairs(spoken + written)}
-    train += in_rows([*sorted(listed * 2), *sampled_words(frequencies, speller, known, rng)])
+    attested = {word for word, _ in word_pairs(spoken + written)}
+    listed = [
+        (word, norm)
+        for norm, words in speller.listed.items()
+        for word in words
+        for _ in range(1 if word in attested else COPIES)
+    ]
+    known = attested | {word for word, _ in listed}
+    train += in_rows([*listed, *sampled_words(frequencies, speller, known, rng)])
     for sentence in (*dev, *written_dev):
         sentence.dialect = LABEL
     for split, sentences in (("train", train), ("dev", dev), ("written-dev", written_dev)):
