@@ -46,7 +46,7 @@ def add_network(nlp, tok2vec):
 
 def train(nlp):
     fix_random_seed(0)
-    examples, optimizer = examples_of(nlp, 8), Adam(0.01)
+    examples, optimizer = examples_of(nlp, 8), Adam(0.003)
     nlp.initialize(lambda: examples)
     for _ in range(25):
         nlp.update(examples, sgd=optimizer)

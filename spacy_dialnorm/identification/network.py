@@ -12,6 +12,9 @@ from ..labels import FOREIGN, LEFT_ALONE, UNNAMED
 from ..text.spelling import Alphabet
 from .backend import Backend
 
+# At a transformer's low learning rate, a new layer would otherwise take hundreds of steps to start.
+_GAIN = np.float32(10)
+
 
 def make_network_backend(tok2vec: Model) -> "NetworkBackend":
     return NetworkBackend(tok2vec)
@@ -49,7 +52,7 @@ class NetworkBackend(Backend):
         if not self._output.has_param("W"):
             self._output.initialize(X=means)
         logits, backprop = self._output.begin_update(means)
-        return self._output.ops.softmax(logits), backprop
+        return self._output.ops.softmax(logits * _GAIN), lambda gradient: backprop(gradient * _GAIN)
 
     def _predict(self, sentences: Sequence[Sentence]) -> np.ndarray:
         return self._forward(sentences)[0]
