@@ -41,7 +41,11 @@ commands:
       - scripts/prepare_${vars.lang}.py
       - scripts/resources.py
       - scripts/imitation.py
+      - scripts/finland_spelling.py
       - scripts/swiss_spelling.py
+      - assets/arabic_posts.tsv
+      - assets/arabic_words.tsv
+      - assets/finland_swedish_words.tsv
       - assets/norwegian_places.tsv
       - assets/norwegian_treebank_speakers.txt
       - assets/swiss_german_sentences.tsv
@@ -80,13 +84,13 @@ commands:
     help: Make the model the bundled one, and build a wheel of it as a spaCy pipeline.
     script:
       - python -m scripts.bundle ${vars.lang}
-      - python -m spacy package training/${vars.lang}/model-last packages --name dialnorm --version 0.1.0 --build wheel --force
+      - python -m spacy package training/${vars.lang}/model-last packages --name dialnorm --version 0.2.0 --build wheel --force
     deps:
       - training/${vars.lang}/model-last
     outputs:
       - spacy_dialnorm/models/${vars.lang}/identifier.bin
       - spacy_dialnorm/models/${vars.lang}/engine.bin
-      - packages/${vars.lang}_dialnorm-0.1.0
+      - packages/${vars.lang}_dialnorm-0.2.0
 
   - name: fetch-tagging
     help: Download or copy the tagged corpora.

@@ -44,6 +44,7 @@ def test_merge(bundled):
         ("sv", "ja va såmmararbeetare tå", "jag var sommararbetare då"),
         ("de", "Das isch nöd so guet gsi.", "Das ist nicht so gut gewesen."),
         ("de", "Mir gönd i d'Stadt.", "Wir gehen in die Stadt."),
+        ("de", "Mir gönd z.B. i d´Stadt.", "Wir gehen z.B. in die Stadt."),
         ("nb", "Ka ska æ gjør? Æ e ikkje heime.", "Hva skal jeg gjøre? Jeg er ikke hjemme."),
     ],
 )

@@ -24,6 +24,8 @@ def test_segments_rebuild_the_text(text):
         "@int_ja",
         "#أنا_هون",
         "12:30",
+        "z.B.",
+        "z. B.",
         "[int vet ja]",
         "{skratt}",
         "(skrattar)",

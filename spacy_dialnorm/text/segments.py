@@ -24,6 +24,7 @@ _PROTECTED_SPAN = r"""
     | \(\([^()\n]{1,200}\)\) | \([^()\s]{1,40}\)
     | ^(?:\*\w+:?|\w[\w-]{0,30}(?:[ ]\d{1,3})?:(?!\S))                  # speaker label
     | \d+(?:[.,:/-]\d+)*(?!\w)                                          # number
+    | (?:\p{L}{1,2}\.){2,5}(?!\.) | \p{L}\.[ ]\p{L}\.                   # abbreviation
     | \w{1,40}_\w*                                                      # identifier
     | [:;]-?[DPp()](?!\w) | \.{2,}                                      # emoticon, pause
 """
@@ -33,7 +34,7 @@ _SEGMENT_KINDS = rf"""
       (?P<plain>\p{{L}}[\p{{L}}\p{{M}}]*+)(?=[ ]\D|[.,!?،؟]?\Z)   # the common case first, for speed
     | (?P<protected>{_PROTECTED_SPAN}
       )
-    | (?P<word>\p{{L}}\p{{M}}*['’](?=\p{{L}}\p{{M}}*\p{{L}})      # the article in d'Stadt
+    | (?P<word>(?:\p{{L}}\p{{M}}*['’]|[dszDSZ][´`])(?=\p{{L}}\p{{M}}*\p{{L}})   # d'Stadt
       |[\p{{L}}\d](?:[\p{{L}}\p{{M}}\d\u200c\u200d]|{_INNER_MARK})*)
     | (?P<punctuation>[.,;:!?،؛؟"«»()-])
     | (?P<other>\s+|.[\p{{So}}\p{{Sk}}\p{{M}}\u200d]*)

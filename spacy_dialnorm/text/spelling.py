@@ -19,6 +19,8 @@ _MARKS = {"Mn", "Lm", "Cf"}
 
 def fold(word: str) -> str:
     """The form that models see: composed and lowercase, with one kind of apostrophe."""
+    if word.endswith(("´", "`")):
+        word = word[:-1] + "'"
     # Python lowercases İ to two characters.
     return unicodedata.normalize("NFC", word).replace("İ", "i").lower().replace("’", "'")
 
