@@ -61,7 +61,7 @@ def test_best_spellings_agree_with_trying_every_labelling(words, seed):
     rows = sum(len(word) + 1 for word in words)
     probabilities = np.random.default_rng(seed).dirichlet([20] * 4, rows).astype("f")
     remaining = iter(probabilities.tolist())
-    for word, found in zip(words, best_spellings(words, Strings(labels), probabilities, 200)):
+    for word, found in zip(words, best_spellings(words, Strings(labels), probabilities, 200, 7.5)):
         letters, expected = ["", *word], Counter()
         for labelling in product(*(zip(labels, next(remaining)) for _ in letters)):
             pieces = [label.replace(COPY, c) for (label, _), c in zip(labelling, letters)]

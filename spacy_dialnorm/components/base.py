@@ -33,6 +33,19 @@ _LOADING = Lock()
 _BATCH_TOKENS = 20_000
 
 
+@contextmanager
+def _no_collections() -> Iterator[None]:
+    """A batch or a model's file makes many containers and no cycles. They would set off searches
+    of the whole heap for garbage, which take up to a quarter of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 class DialectPipe(TrainablePipe):
     """Until it is trained or loaded, a component has no weights. It then takes the bundled ones
     at first use, so they can never replace a user's own."""
@@ -164,6 +177,7 @@ class DialectPipe(TrainablePipe):
             for part in self.parts
         }
 
+    @_no_collections()
     def _unpack(self, contents: Mapping[str, tuple[bytes, Path | str]]) -> None:
         stored = {}
         for part, (content, source) in contents.items():
@@ -211,19 +225,6 @@ def _bounded(docs: Iterable[Doc]) -> Iterator[list[Doc]]:
             batch, size = [], 0
     if batch:
         yield batch
-
-
-@contextmanager
-def _no_collections() -> Iterator[None]:
-    """A batch makes many short-lived lists and no cycles. They would set off searches of the whole
-    heap for garbage, which take up to a quarter of the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 @contextmanager

@@ -24,7 +24,7 @@ _MOST_FEATURES = 400_000
 _MOST_WORDS = 1000
 _FOLDS = 10
 _MOST_IN_A_FOLD = 1500
-_CHUNK_CHARACTERS = 10_000
+_CHUNK_CHARACTERS = 25_000
 # Words are counted by how common they are in the standard language.
 _ZIPF_BOUNDS = np.array([0.1, 2.5, 3.5, 4.5])
 _BANDS = np.eye(len(_ZIPF_BOUNDS) + 1, len(_ZIPF_BOUNDS) + 2, dtype=np.float32)
@@ -166,7 +166,7 @@ class Classifier:
     ) -> HashTable:
         columns = [HashTable() for _ in self._classes]
         for label in range(len(columns)):
-            for chunk in _chunks(texts, (index for index in indices if gold[index] == label), 50):
+            for chunk in _chunks(texts, (index for index in indices if gold[index] == label), 20):
                 columns[label] += HashTable.count(
                     NGrams([texts[index] for index in chunk], self._edge).keys
                 )

@@ -3,6 +3,7 @@
 Saved models hold these hashes, so a change here needs a new model format version.
 """
 
+from codecs import utf_32_le_encode
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -10,32 +11,35 @@ import numpy as np
 
 _BASE = 0x9E3779B97F4A7C15
 _INVERSE = pow(_BASE, -1, 2**64)
-_MIXER = np.uint64(0xD6E8FEB86659FD93)
-_HALF = np.uint64(32)
-_MANY_KEYS = 300
+# NumPy takes an array of no dimensions faster than a scalar.
+_MIXER = np.array(0xD6E8FEB86659FD93, np.uint64)
+_HALF = np.array(32, np.uint64)
+_MANY_KEYS = 600
 _STEPS = 2
 
 
-def _powers(count: int) -> np.ndarray:
-    """Two rows: the first powers of the base, and of its inverse."""
-    return np.array([[_BASE], [_INVERSE]], np.uint64).repeat(count, axis=1).cumprod(axis=1)
+def _powers(count: int) -> tuple[np.ndarray, np.ndarray]:
+    """The first powers of the base, and those of its inverse times the mixer."""
+    forward, back = np.array([[_BASE], [_INVERSE]], np.uint64).repeat(count, 1).cumprod(1)
+    return forward, back * _MIXER
 
 
 _KEPT_POWERS = _powers(1 << 16)
 
 
-def _finish(hashes: np.ndarray) -> np.ndarray:
-    return ((hashes * _MIXER) >> _HALF).astype(np.uint32)
+def _top_half(mixed: np.ndarray) -> np.ndarray:
+    mixed >>= _HALF
+    return mixed.astype(np.uint32)
 
 
 def combine(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     """The hashes of ordered pairs of hashes."""
-    pairs = ((left.astype(np.uint64) << _HALF) | right) * _MIXER
-    return _finish(pairs ^ (pairs >> _HALF))
+    pairs = ((left.astype(np.uint64) << _HALF) | right.astype(np.uint64)) * _MIXER
+    return _top_half((pairs ^ (pairs >> _HALF)) * _MIXER)
 
 
 def code_points(text: str) -> np.ndarray:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    return np.frombuffer(utf_32_le_encode(text, "surrogatepass")[0], np.uint32)
 
 
 class Strings:
@@ -44,18 +48,17 @@ class Strings:
     def __init__(self, texts: Sequence[str]) -> None:
         self.codes = code_points("".join(texts))
         self.lengths = np.fromiter(map(len, texts), np.int64, len(texts))
-        self.ends = self.lengths.cumsum()
+        self.ends = np.add.accumulate(self.lengths)
         self.starts = self.ends - self.lengths
         size = len(self.codes)
-        powers = _KEPT_POWERS if size < _KEPT_POWERS.shape[1] else _powers(size + 1)
-        self._sums, self._unshift = np.zeros(size + 1, np.uint64), powers[1]
-        np.add.accumulate(self.codes * powers[0, :size], out=self._sums[1:])
+        powers, self._unshift = _KEPT_POWERS if size < len(_KEPT_POWERS[0]) else _powers(size + 1)
+        self._sums = np.zeros(size + 1, np.uint64)
+        np.add.accumulate(self.codes.astype(np.uint64) * powers[:size], out=self._sums[1:])
 
     def hashes(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
         """The hashes of the substrings between offsets, the same wherever they stand."""
-        return _finish(
-            (self._sums.take(ends) - self._sums.take(starts)) * self._unshift.take(starts)
-        )
+        sums = self._sums.take(ends) - self._sums.take(starts)
+        return _top_half(sums * self._unshift.take(starts))
 
     def owners(self) -> np.ndarray:
         """The string that each character belongs to."""

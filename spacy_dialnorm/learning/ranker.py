@@ -22,7 +22,7 @@ class Groups:
     sizes: np.ndarray
 
     def __post_init__(self) -> None:
-        self.starts = self.sizes.cumsum() - self.sizes
+        self.starts = starts_of(self.sizes)
 
     def rows_of(self, groups: np.ndarray) -> np.ndarray:
         return ranges(self.starts[groups], self.sizes[groups])
@@ -36,14 +36,19 @@ class Groups:
         return cls(np.concatenate(features), np.concatenate(sizes))
 
 
+def starts_of(sizes: np.ndarray) -> np.ndarray:
+    """Where each of some runs starts, when they are laid end to end."""
+    return np.add.accumulate(sizes) - sizes
+
+
 def ranges(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     """The ranges with these starts and sizes, end to end."""
-    shifts = (starts - sizes.cumsum() + sizes).repeat(sizes)
+    shifts = (starts - starts_of(sizes)).repeat(sizes)
     return shifts + np.arange(len(shifts))
 
 
 def softmax(logits: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    starts = sizes.cumsum() - sizes
+    starts = starts_of(sizes)
     odds = np.exp(logits - np.maximum.reduceat(logits, starts).repeat(sizes))
     return odds / np.add.reduceat(odds, starts).repeat(sizes)
 
@@ -58,8 +63,10 @@ class Ranker:
         if not self.weights:
             return features[:, 0].copy()
         hidden_weights, bias, output, direct = self.weights
-        hidden = np.maximum(features @ hidden_weights + bias, 0)
-        return features[:, 0] + hidden @ output + features @ direct
+        hidden = features.dot(hidden_weights)
+        hidden += bias
+        np.maximum(hidden, 0, out=hidden)
+        return features[:, 0] + hidden.dot(output) + features.dot(direct)
 
     def widened(self, count: int) -> "Ranker":
         """The same ranker, ignoring so many further columns."""
@@ -97,7 +104,7 @@ class Ranker:
             features = (raw - mean) / spread
             hidden = np.maximum(features @ params[0] + params[1], 0)
             d_logits = softmax(raw[:, 0] + hidden @ params[2] + features @ params[3], sizes)
-            d_logits[sizes.cumsum() - sizes + gold[batch]] -= 1
+            d_logits[starts_of(sizes) + gold[batch]] -= 1
             d_logits /= _BATCH
             d_hidden = d_logits[:, None] * params[2] * (hidden > 0)
             grads = features.T @ d_hidden, d_hidden.sum(0), d_logits @ hidden, d_logits @ features

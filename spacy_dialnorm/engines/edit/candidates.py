@@ -12,7 +12,7 @@ from thinc.api import Model
 from ...learning.hashing import HashTable, hash_strings
 from ...learning.lexicon import WIDTH as LEXICON_WIDTH
 from ...learning.lexicon import Lexicon, describe, is_known
-from ...learning.ranker import Groups
+from ...learning.ranker import Groups, starts_of
 from ..forms import JOIN, is_word
 from .settings import Settings
 from .tagger import Tagger
@@ -123,11 +123,13 @@ class CandidateFinder:
         if not (rare and self.networks):
             return proposals
         forms, dialects = zip(*(queries[index] for index in rare))
-        found = self.tagger.propose(self.networks, forms, dialects, self.settings.candidates)
+        found = self.tagger.propose(
+            self.networks, forms, dialects, self.settings.candidates, self.settings.widest_margin
+        )
         spellings = [spelling for some in found for spelling in some]
         chances = np.array([chance for some in found for chance in some.values()])
         sizes = np.array([len(some) for some in found])
-        firsts = (sizes.cumsum() - sizes).repeat(sizes)
+        firsts = starts_of(sizes).repeat(sizes)
         likely = np.arange(len(spellings)) - firsts < _MOST_UNKNOWN
         likely &= chances >= self.settings.least_odds * chances[firsts]
         if doubtful := np.flatnonzero(~likely).tolist():
@@ -142,7 +144,7 @@ class CandidateFinder:
     def _features(
         self, queries: Sequence[Query], spellings: list[str], sizes: np.ndarray, raw: np.ndarray
     ) -> Groups:
-        starts = sizes.cumsum() - sizes
+        starts = starts_of(sizes)
 
         def per_word(reduce: np.ufunc, values: np.ndarray) -> np.ndarray:
             return reduce.reduceat(values, starts, axis=-1).repeat(sizes, axis=-1)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...learning.hashing import HashTable, combine, hash_strings
-from ...learning.ranker import Groups, Ranker, softmax
+from ...learning.ranker import Groups, Ranker, softmax, starts_of
 from .candidates import all_edge_words
 from .shortlists import EDGE, ENDING, FORM, HEAD, TAIL, WHOLE, Lattice
 
@@ -61,7 +61,7 @@ class ContextRanker:
             for batch in np.array_split(order, 1 + len(order) // _BATCH):
                 slots, sizes = _hashed(lattice, positions[batch]), groups.sizes[batch]
                 gradient = softmax(logits[groups.rows_of(batch)] + weights[slots].sum(0), sizes)
-                gradient[sizes.cumsum() - sizes + gold[batch]] -= 1
+                gradient[starts_of(sizes) + gold[batch]] -= 1
                 gradient *= importance[batch].repeat(sizes)
                 telling = np.abs(gradient) > 0.002
                 used, inverse = np.unique(slots[:, telling].ravel(), return_inverse=True)
@@ -89,7 +89,7 @@ def count_context(lattice: Lattice, positions: np.ndarray, ngrams: HashTable) ->
     head, tail = lattice.keys.take(rows, axis=0).T[:FORM]
     pairs = combine(np.array([left, tail]), np.array([head, right]))
     counts = ngrams.get(np.array([*pairs, head, tail, left, right])).astype(np.float32)
-    starts = sizes.cumsum() - sizes
+    starts = starts_of(sizes)
     prior = lattice.priors[rows]
     logs = np.log1p(counts)
     rates = (counts[:2] + 0.05) / (counts[2:4] + 5)

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...learning.calibration import Calibration
 from ...learning.hashing import HashTable
-from ...learning.ranker import Ranker, ranges
+from ...learning.ranker import Ranker, ranges, starts_of
 from .candidates import Candidates
 from .context import ContextRanker, count_context
 from .shortlists import Lattice, Survivors
@@ -90,7 +90,7 @@ def pick(
     """The best row at each of the positions, and its probability."""
     rows, sizes = lattice.rows(positions)
     merits = probabilities * np.exp(keep_bonus * lattice.is_unchanged(rows))
-    best = np.lexsort((-merits, positions.repeat(sizes)))[sizes.cumsum() - sizes]
+    best = np.lexsort((-merits, positions.repeat(sizes)))[starts_of(sizes)]
     return rows[best], probabilities[best]
 
 

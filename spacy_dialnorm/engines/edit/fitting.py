@@ -14,7 +14,7 @@ from thinc.api import Model
 
 from ...learning.hashing import HashTable
 from ...learning.lexicon import Lexicon
-from ...learning.ranker import Groups, Ranker
+from ...learning.ranker import Groups, Ranker, starts_of
 from ..forms import OPAQUE
 from ..memory import Memory, Sample, words_of_targets
 from .candidates import CandidateFinder, Candidates
@@ -144,7 +144,7 @@ def _contests(stretch: _Stretch) -> Iterator[tuple[Groups, np.ndarray, np.ndarra
             weights.setdefault(word, Counter())[target] += weight  # type: ignore[assignment]
     first = 0
     for part in stretch.found:
-        starts, contested = part.sizes.cumsum() - part.sizes, np.flatnonzero(part.sizes > 1)
+        starts, contested = starts_of(part.sizes), np.flatnonzero(part.sizes > 1)
         rows = []
         for group, query in enumerate(contested.tolist()):
             spellings = part.spellings[starts[query] : starts[query] + part.sizes[query]]

@@ -14,6 +14,7 @@ from ..memory import Memory
 from .tagger import Tagger
 
 _PROPOSALS = 8
+_WIDEST_MARGIN = 7.5
 
 
 def make_listening_engine(
@@ -73,7 +74,9 @@ class ListeningEditEngine(Engine):
         if rows := [row for row, (form, _) in enumerate(running) if is_word(form)]:
             words, dialects = zip(*(running[row] for row in rows))
             vectors, networks = self._project(sentences, rows)[0], self._tagger.committee
-            found = self._tagger.propose(networks, words, dialects, _PROPOSALS, vectors)
+            found = self._tagger.propose(
+                networks, words, dialects, _PROPOSALS, _WIDEST_MARGIN, vectors
+            )
             for row, proposed in zip(rows, found):
                 proposals[row] = proposed
         ranked = map(self._rank, (form for form, _ in running), proposals)

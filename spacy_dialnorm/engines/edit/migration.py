@@ -6,6 +6,8 @@ import numpy as np
 
 from .tagger import BAND_ROWS, FIRST_BAND
 
+_FIXED_SETTINGS = {"trusted_count": 6, "least_odds": 0.0, "widest_margin": 7.5}
+
 
 def migrate(data: dict[str, Any]) -> dict[str, Any]:
     if "lexicon" not in data:
@@ -16,7 +18,7 @@ def migrate(data: dict[str, Any]) -> dict[str, Any]:
         for params in data["tagger"]["networks"]
     ]
     return data | {
-        "settings": data["settings"] | {"trusted_count": 6, "least_odds": 0.0},
+        "settings": data["settings"] | _FIXED_SETTINGS,
         "tagger": data["tagger"] | {"networks": networks, "lexicon": data["lexicon"]},
         "decoder": [*data["decoder"], None],
     }

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from thinc.api import Model, NumpyOps
 
-_EPSILON = np.float32(1e-5)
+_EPSILON = 1e-5
 _EMBEDDING_SCALE = 0.5
 
 
@@ -56,7 +56,8 @@ def grow(model: Model, features: int, labels: int) -> None:
 
 
 def _rms_norm(X: np.ndarray, out: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
-    scale = (np.einsum("ij,ij->i", X, X) / np.float32(X.shape[1]) + _EPSILON)[:, None] ** -0.5
+    squares = X[:, None] @ X[:, :, None]
+    scale = np.sqrt(X.shape[1] / (squares[:, 0] + X.shape[1] * _EPSILON))
     return np.multiply(X, scale, out=out), scale
 
 
@@ -93,6 +94,8 @@ def _forward(model: Model, X: Characters, is_train: bool) -> tuple[np.ndarray, C
         ).T.ravel()
         for step in set(dilations)
     }
+    # NumPy is twice as fast with an array of zeros as with the number.
+    zeros = np.zeros(H.shape, np.float32)
     if is_train:
         masks = _dropout_masks(len(dilations) + 1, H.shape, model.attrs["dropout_rate"])
         H *= masks[-1]
@@ -103,7 +106,7 @@ def _forward(model: Model, X: Characters, is_train: bool) -> tuple[np.ndarray, C
         halves = flat @ params[f"W{layer}"]
         halves += params[f"b{layer}"]
         value, gate = halves
-        np.maximum(gate, 0, out=gate)
+        np.maximum(gate, zeros, out=gate)
         if is_train:
             gate *= masks[layer]
             saved.append((Z.copy(), scale, flat, value.copy(), gate))

@@ -8,7 +8,7 @@ import numpy as np
 from rapidfuzz.distance import Postfix, Prefix
 
 from ...learning.hashing import hash_strings
-from ...learning.ranker import ranges
+from ...learning.ranker import ranges, starts_of
 from .candidates import Query, all_edge_words
 
 EDGE = "\x05"
@@ -88,7 +88,7 @@ class Shortlists:
 
     def extend(self, found: Survivors) -> None:
         sizes, words, rows = found.sizes, self.count, len(self.spellings)
-        self.starts = _appended(self.starts, words, rows + sizes.cumsum() - sizes)
+        self.starts = _appended(self.starts, words, rows + starts_of(sizes))
         self.sizes = _appended(self.sizes, words, sizes)
         self.support = _appended(self.support, words, found.support)
         self.dialects = _appended(self.dialects, words, np.array([d for _, d in found.queries]))

@@ -1,12 +1,13 @@
 """Turns the probabilities of each character's edits into a word's likeliest spellings."""
 
+from codecs import utf_32_le_decode
 from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
 
 from ...learning.hashing import Strings, code_points
-from ...learning.ranker import ranges
+from ...learning.ranker import ranges, starts_of
 
 # A label is the text that replaces a character, in which COPY stands for the character itself.
 COPY = "\x03"
@@ -19,12 +20,15 @@ _MEMBERSHIP = np.array([[i in c for c in _COMBINATIONS] for i in range(_CHANGES)
 _PAIRS = np.array([c for c in _COMBINATIONS if len(c) == 2]).T
 _HAS_PAIR = _MEMBERSHIP[_PAIRS[0]] * _MEMBERSHIP[_PAIRS[1]]
 _RUNNERS_UP = 3
-_WIDEST_MARGIN = 7.5
 _IMPOSSIBLE = 1000.0
 
 
 def best_spellings(
-    words: Sequence[str], labels: Strings, probabilities: np.ndarray, count: int
+    words: Sequence[str],
+    labels: Strings,
+    probabilities: np.ndarray,
+    count: int,
+    widest_margin: float,
 ) -> list[dict[str, float]]:
     """Up to `count` spellings of each word with their probabilities, the likeliest first.
 
@@ -32,7 +36,7 @@ def best_spellings(
     The first of the `labels` is COPY.
     """
     lengths = np.array([len(word) + 1 for word in words])
-    starts = lengths.cumsum() - lengths
+    starts = starts_of(lengths)
     best, costs = _top_labels(probabilities)
     # For each word, the cost of each single change to its best labelling.
     longest = max(lengths.max(), _CHANGES)
@@ -45,11 +49,11 @@ def best_spellings(
     clashes = (places[:, _PAIRS[0]] == places[:, _PAIRS[1]]).astype(np.float32)
     totals = flat[np.arange(len(words))[:, None], changes] @ _MEMBERSHIP
     totals += clashes @ _HAS_PAIR * _IMPOSSIBLE
-    owners, chosen = np.nonzero(totals < _WIDEST_MARGIN)
+    owners, chosen = np.nonzero(totals < widest_margin)
     totals = totals[owners, chosen] + np.add.reduceat(costs[:, 0], starts)[owners]
     order = np.lexsort((totals, owners))
     sizes = np.bincount(owners, minlength=len(words))
-    order = order[ranges(sizes.cumsum() - sizes, np.minimum(sizes, count))]
+    order = order[ranges(starts_of(sizes), np.minimum(sizes, count))]
     owners = owners[order]
 
     # Each candidate's labels are its word's best ones, but for its changes.
@@ -74,7 +78,7 @@ def _spell(labels: Strings, ids: np.ndarray, letters: np.ndarray) -> str:
     sizes = labels.lengths.take(ids)
     codes = labels.codes.take(ranges(labels.starts.take(ids), sizes))
     codes = np.where(codes == ord(COPY), letters.repeat(sizes), codes)
-    return codes.tobytes().decode("utf-32-le", "surrogatepass")
+    return utf_32_le_decode(codes.tobytes(), "surrogatepass", True)[0]
 
 
 def _top_labels(probabilities: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -138,6 +138,7 @@ class Tagger:
         words: Sequence[str],
         dialects: Sequence[int],
         count: int,
+        widest_margin: float,
         vectors: np.ndarray | None = None,
     ) -> list[dict[str, float]]:
         """Up to `count` spellings of each word with their probabilities."""
@@ -151,7 +152,9 @@ class Tagger:
             unknown = np.flatnonzero(characters.features[:, 0] == _UNKNOWN)
             probabilities[unknown] = 0
             probabilities[unknown, 0] = 1
-            proposals += best_spellings(words[chunk], self._label_strings, probabilities, count)
+            proposals += best_spellings(
+                words[chunk], self._label_strings, probabilities, count, widest_margin
+            )
         return proposals
 
     def round_weights(self) -> None:
@@ -188,7 +191,8 @@ class Tagger:
 
 
 def _softmax(logits: np.ndarray) -> np.ndarray:
-    logits -= logits.max(1, keepdims=True)
+    # Over short rows, `argmax` is four times as fast as `max`.
+    logits -= logits[np.arange(len(logits)), logits.argmax(1), None]
     np.exp(logits, out=logits)
     logits /= logits.sum(1, keepdims=True)
     return logits
