@@ -42,7 +42,11 @@ def speed(lang: str, text: Path, bert: float | None, runs: int) -> Iterator[tupl
     yield "`nlp.pipe` on it, words/s", f"{rate:,.0f}"
     if bert:
         yield f"Times BERT-base, at {bert:.0f} words/s", f"{rate / bert:.0f}"
-    yield "`nlp()` on a new short sentence, ms", f"{1000 * measure('single', lang, text, runs):.2f}"
+    for timer, kind in (("single", "new"), ("repeated", "known")):
+        yield (
+            f"`nlp()` on a {kind} short sentence, ms",
+            f"{1000 * measure(timer, lang, text, runs):.2f}",
+        )
     yield "`add_pipe` to first result, s", f"{measure('start', lang, text, runs):.2f}"
 
 
@@ -88,7 +92,9 @@ def main() -> None:
             write_lines(text, lines)
             rows: list[tuple[str, str]] = []
             if args.only in (None, "speed"):
-                bert = bert or (measure("bert", lang, text, 3) if find_spec("transformers") else None)
+                bert = bert or (
+                    measure("bert", lang, text, 3) if find_spec("transformers") else None
+                )
                 rows += speed(lang, text, bert, args.runs)
             if args.only in (None, "scale"):
                 rows += scale(lang, lines, Path(scratch), args.runs)

@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import redirect_stdout
+from functools import partial
 from pathlib import Path
 
 import spacy
@@ -46,6 +47,10 @@ def _started(nlp: Language, line: str) -> Language:
     return nlp
 
 
+def _normalized(nlp: Language, line: str) -> str:
+    return nlp(line)._.normalized
+
+
 def start(lang: str, lines: list[str]) -> float:
     """Seconds from `add_pipe` to the first result."""
     nlp = spacy.blank(lang)
@@ -58,14 +63,18 @@ def pipe(lang: str, lines: list[str]) -> float:
     return _time(lambda: [doc._.normalized for doc in nlp.pipe(lines)])
 
 
-def single(lang: str, lines: list[str]) -> float:
-    """The median seconds for a new short sentence."""
+def single(lang: str, lines: list[str], rounds: int = 1) -> float:
+    """The median seconds for a short sentence in the last round. In the first, each is new."""
     nlp = _started(spacy.blank(lang), lines[0])
     short = [line for line in dict.fromkeys(lines[1:]) if len(line.split()) in SHORT_SENTENCE]
-    return statistics.median(
-        _time(lambda line=line: nlp(line)._.normalized)  # type: ignore[misc]
-        for line in short[:SINGLE_DOCS]
-    )
+    for _ in range(rounds):
+        seconds = [_time(partial(_normalized, nlp, line)) for line in short[:SINGLE_DOCS]]
+    return statistics.median(seconds)
+
+
+def repeated(lang: str, lines: list[str]) -> float:
+    """The median seconds for a short sentence whose words have been met."""
+    return single(lang, lines, rounds=2)
 
 
 def short_docs(lang: str, lines: list[str]) -> float:
@@ -91,7 +100,9 @@ def command(lang: str, path: str) -> float:
     return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
 
 
-TIMERS = {timer.__name__: timer for timer in (bert, start, pipe, single, short_docs, long_doc)}
+TIMERS = {
+    timer.__name__: timer for timer in (bert, start, pipe, single, repeated, short_docs, long_doc)
+}
 
 if __name__ == "__main__":
     name, lang, path = sys.argv[1:]
