@@ -3,14 +3,18 @@ import random
 import sys
 from collections import Counter
 
+import numpy as np
 import pytest
 import spacy
 import srsly
 from spacy.training import Example
-from thinc.api import Adam, fix_random_seed
+from thinc.api import Adam, fix_random_seed, noop
 
+from spacy_dialnorm.engines.base import Sentence
 from spacy_dialnorm.errors import DialnormError, FileError
 from spacy_dialnorm.identification import camel
+from spacy_dialnorm.identification.network import NetworkBackend
+from spacy_dialnorm.text.segments import WORD
 
 from .conftest import ROOT
 
@@ -90,6 +94,26 @@ def test_untrained_network_takes_no_other_weights(tmp_path):
     spacy.blank("ar").add_pipe("dialect_identifier").to_disk(tmp_path)
     with pytest.raises(FileError, match="not for the network back end"):
         pipe.from_disk(tmp_path)
+
+
+def test_network_looks_past_what_all_vectors_share():
+    rng = np.random.default_rng(0)
+    shared, own = rng.normal(0, 20, 32), {label: rng.normal(0, 0.2, 32) for label in WORDS}
+
+    def sentence(label):
+        vectors = (shared + own[label] + rng.normal(0, 0.05, (1, 32))).astype("f")
+        return Sentence(["word"], [WORD], [False], label, vectors)
+
+    backend, optimizer = NetworkBackend(noop()), Adam(0.002)
+    backend.initialize([(["word"], label) for label in WORDS])
+    for _ in range(40):
+        batch = [sentence(label) for label in rng.choice(list(WORDS), 8)]
+        backend.update(batch)
+        backend.model.finish_update(optimizer)
+    # A gradient that pulls all sentences one way makes a deep encoder collapse.
+    assert np.allclose(sum(each.gradient for each in batch), 0, atol=1e-6)
+    found = backend.predict([sentence(label) for label in backend.labels])
+    assert found.diagonal().min() > 0.8
 
 
 @pytest.mark.extras

@@ -14,6 +14,8 @@ from .backend import Backend
 
 # At a transformer's low learning rate, a new layer would otherwise take hundreds of steps to start.
 _GAIN = np.float32(10)
+# How far each batch moves the centre of the sentences' vectors.
+_CENTRE_RATE = np.float32(0.3)
 
 
 def make_network_backend(tok2vec: Model) -> "NetworkBackend":
@@ -36,6 +38,7 @@ class NetworkBackend(Backend):
         self.labels, self._alphabet = labels, alphabet
         self._output: Any = Linear(len(labels) or None, init_W=zero_init)
         self._output.ops = NumpyOps()
+        self._centre = np.zeros(1, np.float32)
         self.model.layers[:] = [self.encoder, self._output]
 
     def initialize(self, sentences: Sequence[tuple[Sequence[str], str]]) -> None:
@@ -46,16 +49,15 @@ class NetworkBackend(Backend):
         self._start(sorted(labels), Alphabet().extended(native))
         self.encoder.initialize()
 
-    def _forward(self, sentences: Sequence[Sentence]) -> tuple[np.ndarray, Any]:
-        means = np.stack([s.vectors.mean(0) for s in sentences if s.vectors is not None])
+    def _forward(self, means: np.ndarray) -> tuple[np.ndarray, Any]:
         # A listener's width is known only once the component before it has run.
         if not self._output.has_param("W"):
             self._output.initialize(X=means)
-        logits, backprop = self._output.begin_update(means)
+        logits, backprop = self._output.begin_update(means - self._centre)
         return self._output.ops.softmax(logits * _GAIN), lambda gradient: backprop(gradient * _GAIN)
 
     def _predict(self, sentences: Sequence[Sentence]) -> np.ndarray:
-        return self._forward(sentences)[0]
+        return self._forward(_means(sentences))[0]
 
     def update(self, sentences: Sequence[Sentence]) -> float:
         if unknown := {s.dialect for s in sentences if s.dialect} - {*self.labels, UNNAMED}:
@@ -66,9 +68,17 @@ class NetworkBackend(Backend):
         labelled = [sentence for sentence in sentences if sentence.dialect in self.labels]
         if not labelled:
             return 0.0
-        probabilities, backprop = self._forward(labelled)
+        means = _means(labelled)
+        # A transformer's vectors have most in common. Left in, that part drowns the differences,
+        # and its gradient pulls all vectors together.
+        rate = _CENTRE_RATE if self._centre.any() else 1
+        self._centre = self._centre + rate * (means.mean(0) - self._centre)
+        probabilities, backprop = self._forward(means)
         gold = np.array([[s.dialect == label for label in self.labels] for s in labelled])
-        for sentence, d_mean in zip(labelled, backprop((probabilities - gold) / len(labelled))):
+        d_means = backprop((probabilities - gold) / len(labelled))
+        if len(labelled) > 1:
+            d_means -= d_means.mean(0)
+        for sentence, d_mean in zip(labelled, d_means):
             sentence.gradient = np.tile(d_mean / len(sentence.words), (len(sentence.words), 1))
         return float(-np.log(probabilities[gold] + 1e-9).mean())
 
@@ -76,11 +86,17 @@ class NetworkBackend(Backend):
         return {
             "labels": self.labels,
             "alphabet": self._alphabet.to_data(),
+            "centre": self._centre,
             "output": self._output.to_bytes(),
             "encoder": self.encoder.to_bytes(),
         }
 
     def from_data(self, data: dict[str, Any]) -> None:
         self._start(list(data["labels"]), Alphabet(*data["alphabet"]))
+        self._centre = data["centre"]
         self._output.from_bytes(data["output"])
         self.encoder.from_bytes(data["encoder"])
+
+
+def _means(sentences: Sequence[Sentence]) -> np.ndarray:
+    return np.stack([each.vectors.mean(0) for each in sentences if each.vectors is not None])

@@ -126,6 +126,9 @@ class ListeningEditEngine(Engine):
         network = self._tagger.committee[0]
         loss, d_projected = self._tagger.update(network, list(items.values()), drop, vectors)
         d_vectors = backprop(d_projected)
+        # What all words ask for alike is the bias's job. A deep encoder would meet it by giving
+        # every token the same vector.
+        d_vectors -= d_vectors.mean(0)
         self._optimizer = self._optimizer or Adam(self._learn_rate, use_averages=False)
         for layer in (network, self._projection):
             layer.finish_update(self._optimizer)
