@@ -50,8 +50,9 @@ def make_edit_engine(
     unnamed_weight: float = 1.0,
     keep_bonus: float = 0.0,
     least_score: float = 0.0,
+    least_odds: float = 0.02,
 ) -> "EditEngine":
-    settings = Settings(folds, candidates, keep_bonus, trusted_count, least_score)
+    settings = Settings(folds, candidates, keep_bonus, trusted_count, least_score, least_odds)
     return EditEngine(model, settings, committee, networks, synthetic, unnamed_weight)
 
 

@@ -13,6 +13,6 @@ class Settings(NamedTuple):
     # A change whose calibrated score is lower is not made.
     least_score: float = 0.0
     # A proposal that is no known word needs these odds against the tagger's first choice.
-    least_odds: float = 0.1
+    least_odds: float = 0.02
     # Any proposal's log odds against the first choice are within this.
     widest_margin: float = 5.0
