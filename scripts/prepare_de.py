@@ -39,7 +39,7 @@ APOSTROPHE, JOINED, TOKENIZED = 0.25, 0.06, 0.4
 CONTRACTED = 0.5
 WITH_CLITIC: dict[str | None, float] = {NOUN: 0.015, VERB: 0.1}
 RESPELLINGS = 2
-# The engine's `trusted_count`, at which a listed word outweighs the network's guesses.
+# How often a listed spelling counts if no sentence has it.
 COPIES = 5
 SAMPLED_WORDS, VOCABULARY, FREQUENCY_POWER = 55_000, 50_000, 0.5
 LOANS = {"en": 3000, "fr": 500}

@@ -9,6 +9,8 @@ from functools import cached_property
 
 import numpy as np
 
+from .ranker import starts_of
+
 _BASE = 0x9E3779B97F4A7C15
 _INVERSE = pow(_BASE, -1, 2**64)
 # NumPy takes an array of no dimensions faster than a scalar.
@@ -108,7 +110,7 @@ class HashTable:
         """For each value of a hash's top bits, the first place with as high a value."""
         bits = max(len(self.keys).bit_length(), 1)
         sizes = np.bincount(self.keys >> np.uint32(32 - bits), minlength=1 << bits)
-        return np.uint32(32 - bits), (sizes.cumsum() - sizes).astype(np.int32)
+        return np.uint32(32 - bits), starts_of(sizes).astype(np.int32)
 
     def _search(self, keys: np.ndarray) -> np.ndarray:
         """Hashes are spread evenly, so most lie within a step or two of their bucket's start."""
