@@ -120,4 +120,4 @@ def to_sentence(segments: Segments, dialect: str | None, alphabet: Alphabet) -> 
     if "" in words:
         kinds = [kind if word else PROTECTED for word, kind in zip(words, kinds)]
         words = [word or text for word, text in zip(words, texts)]
-    return Sentence(words, kinds, segments.spaces, dialect)
+    return Sentence(words, kinds, segments.spaces, dialect, texts)

@@ -17,6 +17,8 @@ class Sentence:
     kinds: list[int]
     spaces: list[bool]
     dialect: str | None = None
+    # The same words as they were typed, for their letter case.
+    typed: Sequence[str] = ()
     # For an engine with an encoder: a row for each word, and after an update, its gradient.
     vectors: np.ndarray | None = None
     gradient: np.ndarray | None = None
@@ -46,6 +48,7 @@ class Resources:
 
     word_counts: Mapping[str, float] = field(default_factory=dict)
     standard_text: Sequence[Sentence] = ()
+    names: Sequence[str] = ()
 
 
 class Engine(ABC):
