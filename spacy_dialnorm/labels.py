@@ -11,3 +11,12 @@ UNNAMED = "dialect"
 # other to the identifier. A hint, such as a list of words, counts for less and calibrates nothing.
 MADE_UP = "*"
 HINT = "~"
+# In a training label such as north@speech, this stands before the kind of text. Models learn each
+# domain apart, and report only the dialect.
+DOMAIN = "@"
+
+
+def split_domain(label: str) -> tuple[str, str]:
+    """A training label's dialect and its domain, which may be empty."""
+    dialect, _, domain = label.partition(DOMAIN)
+    return dialect, domain

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_dialnorm.text.projection import divide, offsets, project
-from spacy_dialnorm.text.segments import PROTECTED, WORD, segment
+from spacy_dialnorm.text.segments import APOSTROPHES, PROTECTED, WORD, segment, sentence_starts
 from spacy_dialnorm.text.spelling import Alphabet, match_case, search_key
 
 
@@ -33,6 +33,16 @@ def test_segments_rebuild_the_text(text):
         "<int>",
         "👩‍👩‍👧",
         "...",
+        "S-Bahn",
+        "t-banen",
+        "tv-serie",
+        "3:e",
+        "YLE:s",
+        "tv:n",
+        "80-talls",
+        "D",
+        "هههههه",
+        "﴿إِنَّ مَعَ ٱلْعُسْرِ يُسْرًا﴾",
     ],
 )
 def test_protected_spans_are_single_segments(span):
@@ -45,10 +55,58 @@ def test_marks_inside_words():
     assert segment("hu:s gaht's d'Stadt nu:").texts == ["hu:s", "gaht's", "d'", "Stadt", "nu", ":"]
 
 
-@pytest.mark.parametrize("label", ["INT:", "*OM1", "Talare 2:"])
-def test_speaker_labels_start_lines(label):
-    segments = segment(f"ja\n{label} ja")
-    assert (segments.texts[2], segments.kinds[2]) == (label, PROTECTED)
+@pytest.mark.parametrize("label", ["INT:", "*OM1", "Talare 2:", "Anna Berg:", "Dr. Urs von Arx:"])
+@pytest.mark.parametrize(
+    "start", ["", "  ", "\t", "00:01:23 ", "04.01.27, 14:03 - ", "[4/1/27, 2:03:11 PM] "]
+)
+@pytest.mark.parametrize("gap", [" ", "\t"])
+def test_speaker_labels_start_lines(start, label, gap):
+    assert words_in(f"ja\n{start}{label}{gap}nej") == ["ja", "nej"]
+
+
+def words_in(text, dialect_words=()):
+    segments = segment(text, dialect_words)
+    return [word for word, kind in zip(segments.texts, segments.kinds) if kind == WORD]
+
+
+@pytest.mark.parametrize(
+    "text, words",
+    [
+        ("Anna Berg\tja vet int", "ja vet int"),
+        ("04.01.27, 14:03 - mamma mobil: ja vet", "ja vet"),
+        ("Er hät gseit: nei", "Er hät gseit nei"),
+        ("de Dr. Meier und A. Berg", "de Meier und Berg"),
+        ("läst s. 12 så e d. Sen", "läst så e d Sen"),
+        ("Lehrer*inne und Schüler:innen", "Lehrer und Schüler"),
+        ("d’ Sunne, 's isch, gaht´s, dʼStadt", "d’ Sunne 's isch gaht´s dʼ Stadt"),
+        ("wo-n-i het-er", "wo n i het er"),
+        ("قال لي إِنَّمَا الْأَعْمَالُ بِالنِّيَّاتِ وراح", "قال لي وراح"),
+        ("ٱهْدِنَا ٱلصِّرَٰطَ", ""),
+    ],
+)
+def test_only_words_are_open_to_change(text, words):
+    assert words_in(text) == words.split()
+
+
+def test_a_dialect_word_is_no_speaker():
+    assert words_in("Hüt: kei zyt\nUrs: jo", {"hüt"}) == ["Hüt", "kei", "zyt", "jo"]
+
+
+def test_titles_initials_and_ordinals_end_no_sentence():
+    text = "Am 3. Mai chunt de Dr. A. Meier, z.B. uf s. 12 wie gseit. Guet! Ja"
+    assert [text[start:][:4] for start in sentence_starts(text)] == ["Am 3", "Guet", "Ja"]
+
+
+@pytest.mark.parametrize("apostrophe", APOSTROPHES)
+def test_every_apostrophe_reads_alike(apostrophe):
+    alphabet = Alphabet().extended(["gaht's"])
+    assert alphabet.read(f"gaht{apostrophe}s") == "gaht's"
+
+
+def test_a_stretch_shortens_to_a_listed_word():
+    counts = {"قررت": 90, "قرت": 5, "تشتت": 20, "تشتتت": 4, "كتير": 900, "كتيير": 30}
+    alphabet = Alphabet().with_words([], counts, [])
+    assert [*map(alphabet.read, ["قررررت", "تشتتت", "كتييير"])] == ["قررت", "تشتتت", "كتير"]
 
 
 @given(st.lists(st.text("ab ", min_size=1), min_size=1, max_size=5), st.text("abc "))
@@ -78,7 +136,14 @@ def test_projection_keeps_the_output(pairs, data):
 
 @pytest.mark.parametrize(
     "norm, original, expected",
-    [("och", "Å", "Och"), ("inte", "INT", "INTE"), ("bli", "bLi", "bli"), ("iyi", "İi", "İyi")],
+    [
+        ("och", "Å", "Och"),
+        ("inte", "INT", "INTE"),
+        ("bli", "bLi", "bli"),
+        ("iyi", "İi", "İyi"),
+        ("Lehrerinnen", "LehrerInne", "LehrerInnen"),
+        ("die Stadt", "dStadt", "die Stadt"),
+    ],
 )
 def test_match_case(norm, original, expected):
     assert match_case(norm, original) == expected

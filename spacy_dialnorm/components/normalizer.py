@@ -157,7 +157,7 @@ class DialectNormalizer(DialectPipe):
 
     def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
         self._require_weights()
-        predictions = [Prediction(Passage(doc)) for doc in docs]
+        predictions = [Prediction(Passage(doc, self._alphabet.dialect_words)) for doc in docs]
         choice = DialectChoice(self.engine.dialects, self._identifier.labels, self.keep_standard)
         identifies = self.use_dialect and bool(self._identifier.labels)
         if self.use_dialect:
@@ -202,6 +202,8 @@ class DialectNormalizer(DialectPipe):
         nlp: Language | None = None,
         word_list: Path | None = None,
         labelled_text: Path | None = None,
+        names: Path | None = None,
+        word_classes: Path | None = None,
         priors: dict[str, float] | None = None,
         base: str | None = None,
     ) -> None:
@@ -209,6 +211,8 @@ class DialectNormalizer(DialectPipe):
 
         word_list: standard words, each with an optional count.
         labelled_text: more text for the identifier. The standard part also informs the engine.
+        names: personal names, titles and brands, one on each line.
+        word_classes: lines of a class, such as a part of speech, a tab and a word.
         priors: the weight of some labels in identification, against 1 for the others.
         base: a bundled language or a pipeline's folder to start from.
         """
@@ -220,8 +224,13 @@ class DialectNormalizer(DialectPipe):
         self._alphabet, self._corrections = Alphabet(), Corrections()
         self.engine.reset()
         self._start_training(base, labelled, text, word_counts, priors)
+        listed_names = list(read_word_list(names))
         self._alphabet = self._alphabet.extended(
             w for each in gold for w in words_of(each.segments)
+        ).with_words(
+            (pair for each in gold for pair in zip(each.segments.texts, each.output.norms)),
+            word_counts,
+            listed_names,
         )
         standard_text = [
             to_sentence(segment(line), None, self._alphabet)
@@ -230,7 +239,9 @@ class DialectNormalizer(DialectPipe):
         ]
         pairs = self._pairs(each for each in gold if not is_corrected(each.output))
         if pairs or not base:
-            self.engine.initialize(pairs, Resources(word_counts, standard_text))
+            classes = dict(read_labelled_text(word_classes))
+            resources = Resources(word_counts, standard_text, listed_names, classes)
+            self.engine.initialize(pairs, resources)
         self._take_corrections(gold)
 
     def _take_corrections(self, gold: Sequence[Gold]) -> list[Gold]:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import pairwise, repeat
 
 from spacy.attrs import SENT_START
@@ -26,13 +26,13 @@ class Passage:
 
     __slots__ = ("doc", "gaps", "segments", "sentences", "tokens")
 
-    def __init__(self, doc: Doc) -> None:
+    def __init__(self, doc: Doc, dialect_words: Container[str] = ()) -> None:
         self.doc = doc
         self.tokens = Tokens(doc)
         text = self.tokens.text
         if DIRECTION_MARK.search(text):
             text = DIRECTION_MARK.sub("", text) or text
-        self.segments = segment(text)
+        self.segments = segment(text, dialect_words)
         self.gaps = _take_gaps(self.segments) if _ODD_SPACE.search(text) else {}
         starts = self.segments.starts
         cuts = list(map(bisect_left, repeat(starts), sentence_starts(text)))
@@ -120,4 +120,4 @@ def to_sentence(segments: Segments, dialect: str | None, alphabet: Alphabet) -> 
     if "" in words:
         kinds = [kind if word else PROTECTED for word, kind in zip(words, kinds)]
         words = [word or text for word, text in zip(words, texts)]
-    return Sentence(words, kinds, segments.spaces, dialect, texts)
+    return Sentence(words, kinds, segments.spaces, dialect, typed=texts)

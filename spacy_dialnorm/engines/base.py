@@ -17,11 +17,11 @@ class Sentence:
     kinds: list[int]
     spaces: list[bool]
     dialect: str | None = None
-    # The same words as they were typed, for their letter case.
-    typed: Sequence[str] = ()
     # For an engine with an encoder: a row for each word, and after an update, its gradient.
     vectors: np.ndarray | None = None
     gradient: np.ndarray | None = None
+    # The same words as they were typed, for their letter case.
+    typed: Sequence[str] = ()
 
 
 @dataclass(slots=True)
@@ -49,6 +49,7 @@ class Resources:
     word_counts: Mapping[str, float] = field(default_factory=dict)
     standard_text: Sequence[Sentence] = ()
     names: Sequence[str] = ()
+    word_classes: Mapping[str, str] = field(default_factory=dict)
 
 
 class Engine(ABC):

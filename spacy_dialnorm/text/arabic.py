@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Container
+from collections.abc import Container, Iterator, Mapping, Sequence
+from itertools import groupby, product
 
 # Persian and Urdu letter forms, each with the Arabic one.
 LETTER_FORMS = dict(zip("یےکڪھہەۃٱ", "ييككهههةا"))
@@ -14,17 +15,69 @@ _STRETCH = re.compile(r"([\u0621-\u064a])\1\1+")
 # Where a letter is more often double than single: الله, للبيت, ممكن.
 _DOUBLE = re.compile(r"(?:^[وفبي]?ا|^[وف]?)ل{3,}[^ل]|^م{3,}[^م]")
 _ANY = re.compile("|".join(p.pattern for p in (_STRETCH, _VARIANT, _PRESENTATION_FORM)))
+_REPEAT = re.compile(r"([\u0621-\u064a])\1+")
+_MOST_STRETCHES = 3
+# A word has three equal consonants in a row if it is this common beside its shorter form.
+_TRIPLE = re.compile(r"..([^اويهخ])\1\1(?!\1)")
+_LEAST_TRIPLE_SHARE = 0.05
+LAUGHTER = r"و?[هخ]{3,}+\w{0,3}\b"
+QUOTATION = r"[﴾﴿][^﴾﴿\n]{1,3000}[﴾﴿]"
+_VOWEL_SIGN = re.compile("[\u064b-\u0652\u0670\u06d6-\u06ed]")
+_QURANIC_SIGN = re.compile("[ٱ\u06d6-\u06ed]")
+_SHORTEST_QUOTATION = 3
 
 
-def plain_arabic(word: str, kept: Container[str] = ()) -> str:
-    """`word` must be composed. The variants in `kept` belong to the spelling, and stay."""
+def plain_arabic(word: str, kept: Container[str] = (), geminates: Container[str] = ()) -> str:
+    """A composed word without its decorations.
+
+    kept: the variants that belong to the spelling, and stay.
+    geminates: words with a repeated letter, to which a stretched word may shorten.
+    """
     if not _ANY.search(word):
         return word
     word = _PRESENTATION_FORM.sub(lambda form: unicodedata.normalize("NFKC", form[0]), word)
     word = _VARIANT.sub(lambda found: found[0] if found[0] in kept else VARIANTS[found[0]], word)
+    if geminates and (known := _as_geminate(word, geminates)):
+        return known
     double = _DOUBLE.match(word)
     end = double.end() - 1 if double else 0
     return _STRETCH.sub(lambda run: run[1] * (2 if run.end() == end else 1), word)
+
+
+def _as_geminate(word: str, geminates: Container[str]) -> str | None:
+    parts = _STRETCH.split(word)
+    if len(parts) > 2 * _MOST_STRETCHES + 1:
+        return None
+    choices = [(part * 2, part) if index % 2 else (part,) for index, part in enumerate(parts)]
+    return next(filter(geminates.__contains__, [word, *map("".join, product(*choices))]), None)
+
+
+def find_geminates(counts: Mapping[str, float]) -> Iterator[str]:
+    """The words of a list whose repeated letters are spelling, and not emphasis."""
+    for word in filter(_REPEAT.search, counts):
+        if _STRETCH.search(word):
+            shorter = (counts.get(_STRETCH.sub(run, word), 0) for run in (r"\1", r"\1\1"))
+            if _TRIPLE.search(word) and counts[word] > _LEAST_TRIPLE_SHARE * max(shorter) > 0:
+                yield word
+        elif counts[word] > counts.get(_REPEAT.sub(r"\1", word), 0):
+            yield word
+
+
+def vowelled_quotations(text: str, segments: Sequence[str]) -> list[int]:
+    """The segments in runs of fully vowelled words, if these have Quranic signs or stand out
+    from unvowelled text."""
+    if text.isascii() or len(_VOWEL_SIGN.findall(text)) < _SHORTEST_QUOTATION:
+        return []
+    words = [index for index, word in enumerate(segments) if word[0].isalpha()]
+    signs = {index: len(_VOWEL_SIGN.findall(segments[index])) for index in words}
+    stands_out = 2 * sum(not count for count in signs.values()) > _SHORTEST_QUOTATION
+    quoted = []
+    for is_full, group in groupby(words, lambda index: 3 * signs[index] >= len(segments[index])):
+        run = list(group)
+        is_quranic = any(_QURANIC_SIGN.search(segments[index]) for index in run)
+        if is_full and (is_quranic or stands_out and len(run) >= _SHORTEST_QUOTATION):
+            quoted += run
+    return quoted
 
 
 def plain_alefs(text: str) -> str:

@@ -1,12 +1,14 @@
 """Cuts text into words, punctuation and protected spans, and groups them into sentences."""
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass
 from operator import add
 from typing import Final
 
 import regex
 
+from .arabic import LAUGHTER, QUOTATION, vowelled_quotations
 from .memo import Memo
 from .projection import offsets
 
@@ -14,36 +16,69 @@ WORD: Final = 0
 PUNCTUATION: Final = 1
 PROTECTED: Final = 2
 
+APOSTROPHES = "'’‘´`ʼ′‛"
+_APOSTROPHE = f"[{APOSTROPHES}]"
+# A word without vowels, such as Dr or tv, is an abbreviation.
+_CONSONANT = "[b-df-hj-np-tv-xz]"
+_TIME_STAMP = r"[\[(]?\d[\d.,:/ \u202f-]{2,24}(?:[APap]\.?[Mm]\.?)?[\])]?(?:[ \t]?[-–])?[ \t]"
+_NAME_PART = r"[\p{Lu}\p{Lo}][\w'’-]{0,30}\.?"
+_SPEAKER = rf"""
+    (?<=^[ \t]{{0,16}}(?:{_TIME_STAMP}[ \t]{{0,4}})?)
+    (?: \*\w+:?
+      | \w[\w-]{{0,30}}(?:[ ]\d{{1,3}})?:(?!\S)
+      | (?=\p{{Lu}})(?:{_NAME_PART}[ ](?:(?:af|van|von|de)[ ])?){{1,3}}{_NAME_PART}:(?!\S)
+      | (?=\p{{Lu}})(?:{_NAME_PART}[ ])?{_NAME_PART}(?:[ ]\d{{1,3}})?(?=\t)
+    )
+    | (?<=^{_TIME_STAMP})(?:[^\s:]{{1,30}}[ ]){{1,3}}[^\s:]{{1,30}}:(?!\S)
+"""
+_INCLUSIVE_ENDING = r"[*:/·]-?[iI]n(?:nen?)?\b"
 # Every repeat that can fail is bounded, so that matching stays linear in the text.
-_PROTECTED_SPAN = r"""
-      (?:[A-Za-z][A-Za-z+]{1,15}://|[Ww]{3}\.)\S+                       # URL
-    | \w[\w.+-]{0,63}@[\w-]{1,63}(?:\.[\w-]+)+                          # e-mail address
-    | (?:[A-Za-z0-9][A-Za-z0-9-]{0,62}\.){1,6}[a-z]{2,6}\b(?:/\S*)?     # domain or file name
+_PROTECTED_SPAN = rf"""
+      (?:[A-Za-z][A-Za-z+]{{1,15}}://|[Ww]{{3}}\.)\S+                   # URL
+    | \w[\w.+-]{{0,63}}@[\w-]{{1,63}}(?:\.[\w-]+)+                      # e-mail address
+    | (?:[A-Za-z0-9][A-Za-z0-9-]{{0,62}}\.){{1,6}}[a-z]{{2,6}}\b(?:/\S*)?   # domain or file name
     | [@\#]\w+                                                          # mention, hashtag
-    | \[[^\[\]\n]{1,200}\] | \{[^{}\n]{1,200}\} | <[^<>\s][^<>\n]{0,200}>   # notes
-    | \(\([^()\n]{1,200}\)\) | \([^()\s]{1,40}\)
-    | ^(?:\*\w+:?|\w[\w-]{0,30}(?:[ ]\d{1,3})?:(?!\S))                  # speaker label
-    | \d+(?:[.,:/-]\d+)*(?!\w)                                          # number
-    | (?:\p{L}{1,2}\.){2,5}(?!\.) | \p{L}\.[ ]\p{L}\.                   # abbreviation
-    | \w{1,40}_\w*                                                      # identifier
-    | [:;]-?[DPp()](?!\w) | \.{2,}                                      # emoticon, pause
+    | \[[^\[\]\n]{{1,200}}\] | \{{[^{{}}\n]{{1,200}}\}} | <[^<>\s][^<>\n]{{0,200}}>   # notes
+    | \(\([^()\n]{{1,200}}\)\) | \([^()\s]{{1,40}}\)
+    | {QUOTATION} | {LAUGHTER}
+    | {_SPEAKER}
+    | (?:\d{{1,9}}|\p{{Lu}}{{2,8}}|{_CONSONANT}{{2,4}}):\p{{Ll}}{{1,5}}\b       # 3:e, YLE:s, tv:n
+    | \d+(?:[.,:/-]\d+)*(?:-\p{{Ll}}+|(?!\w))                           # number, 80-talls
+    | (?:\p{{L}}{{1,2}}\.){{2,5}}(?!\.) | \p{{L}}\.[ ]\p{{L}}\.(?!\.)   # z.B.
+    | \p{{Lu}}{_CONSONANT}{{0,3}}\.(?=[ ][\p{{Lu}}\d])                  # Dr. Meier, A. Berg
+    | \p{{L}}{_CONSONANT}{{0,3}}\.(?=[ ]?\d)                            # s. 12
+    | (?<!-)(?:(?![dsz])\p{{L}}|\p{{Lu}}{{2,5}}|{_CONSONANT}{{2,3}})-\p{{L}}{{2,40}}    # S-Bahn
+    | (?<=\p{{L}}){_INCLUSIVE_ENDING}
+    | \w{{1,40}}_\w*                                                    # identifier
+    | [:;]-?[DPp()](?!\w) | \.{{2,}}                                    # emoticon, pause
 """
 # Apostrophes, and the marks of length and stress in transcriptions such as hu:s.
-_INNER_MARK = r"['’:`´^~](?=\p{L})"
-_SEGMENT_KINDS = rf"""
-      (?P<plain>\p{{L}}[\p{{L}}\p{{M}}]*+)(?=[ ]\D|[.,!?،؟]?\Z)   # the common case first, for speed
-    | (?P<protected>{_PROTECTED_SPAN}
+_INNER_MARK = rf"(?!{_INCLUSIVE_ENDING})[{APOSTROPHES}:^~](?=\p{{L}})"
+# The groups are a word that needs no second look, a protected span, anything else, and a space.
+_SEGMENT = regex.compile(
+    rf"""(?:
+      (\p{{Ll}}{{2,}}+|(?!{LAUGHTER})\p{{Lo}}[\p{{Lo}}\p{{M}}]*+)(?=[ ][^\s\d:]|[.,!?،؟]?\Z)
+    | ({_PROTECTED_SPAN}
+      | (?<=\p{{Ll}}{{2}}[ ]|\p{{L}}-)[A-Z](?![\w{APOSTROPHES}])        # Vitamin D
       )
-    | (?P<word>(?:\p{{L}}\p{{M}}*['’]|[dszDSZ][´`])(?=\p{{L}}\p{{M}}*\p{{L}})   # d'Stadt
-      |[\p{{L}}\d](?:[\p{{L}}\p{{M}}\d\u200c\u200d]|{_INNER_MARK})*)
-    | (?P<punctuation>[.,;:!?،؛؟"«»()-])
-    | (?P<other>\s+|.[\p{{So}}\p{{Sk}}\p{{M}}\u200d]*)
-"""
-_FLAGS = regex.VERBOSE | regex.MULTILINE | regex.DOTALL
-_KINDS = regex.compile(_SEGMENT_KINDS, _FLAGS)
-_KIND_OF_GROUP = {"plain": WORD, "word": WORD, "punctuation": PUNCTUATION}
-_SEGMENT = regex.compile(f"({re.sub(r'[?]P<[a-z]+>', '?:', _SEGMENT_KINDS)})([ ]?)", _FLAGS)
-_SENTENCE_BREAK = re.compile(r"""[.!?؟…]["»”')]{0,2}\s+|[\n\r\u2028\u2029]\s*""")
+    | ( \p{{L}}\p{{M}}*['’](?=\p{{L}}\p{{M}}*\p{{L}})                   # l'eau
+      | [dszDSZ]{_APOSTROPHE}(?=[ ]?\p{{L}}\p{{M}}*\p{{L}})             # d'Stadt, d' Stadt
+      | (?<!\S){_APOSTROPHE}[sS](?=[ ])
+      | [\p{{L}}\d](?:[\p{{L}}\p{{M}}\d\u200c\u200d]|{_INNER_MARK})*
+      | \s+ | .[\p{{So}}\p{{Sk}}\p{{M}}\u200d]*
+      )
+    )([ ]?)""",
+    regex.VERBOSE | regex.MULTILINE | regex.DOTALL,
+)
+_WORD_START = regex.compile(rf"{_APOSTROPHE}?[\p{{L}}\d]")
+_MARKS = frozenset('.,;:!?،؛؟"«»()-')
+# No sentence ends in a title, an initial or an ordinal, nor in an abbreviation before a number.
+_SENTENCE_BREAK = regex.compile(
+    rf"""(?:[!?؟…]|\.(?<!\b(?:\p{{Lu}}{_CONSONANT}{{0,3}}|\d\d?|\p{{L}}\.\p{{L}})\.)
+         (?!(?<=\b\p{{L}}{_CONSONANT}{{0,3}}\.)[ ]\d))["»”')]{{0,2}}\s+
+       | [\n\r\u2028\u2029]\s*""",
+    regex.VERBOSE,
+)
 DIRECTION_MARK = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 
 
@@ -65,19 +100,37 @@ class Segments:
 
 
 def _kind_of(text: str) -> int:
-    match = _KINDS.match(text)
-    return _KIND_OF_GROUP.get(match and match.lastgroup or "", PROTECTED)
+    return WORD if _WORD_START.match(text) else PUNCTUATION if text in _MARKS else PROTECTED
 
 
 _kind = Memo(_kind_of)
 
 
-def segment(text: str) -> Segments:
-    texts, spaces = zip(*_SEGMENT.findall(text)) if text else ((), ())
-    kinds = [WORD if each.isalpha() else _kind[each] for each in texts]
-    return Segments([*texts], kinds, offsets(map(add, texts, spaces)), [*map(bool, spaces)])
+def segment(text: str, dialect_words: Container[str] = ()) -> Segments:
+    """Cut a text into segments.
+
+    dialect_words: lowercase words that are no speaker's label, even before a colon.
+    """
+    found = _SEGMENT.findall(text)
+    if dialect_words and ":" in text:
+        found = [part for groups in found for part in _without_label(groups, dialect_words)]
+    texts = [plain or span or other for plain, span, other, _ in found]
+    kinds = [
+        WORD if plain else PROTECTED if span else _kind[rest] for plain, span, rest, _ in found
+    ]
+    spaces = [groups[3] for groups in found]
+    for index in vowelled_quotations(text, texts):
+        kinds[index] = PROTECTED
+    return Segments(texts, kinds, offsets(map(add, texts, spaces)), [*map(bool, spaces)])
+
+
+def _without_label(groups: tuple[str, ...], words: Container[str]) -> list[tuple[str, ...]]:
+    _, span, _, space = groups
+    if not (span.endswith(":") and span[:-1].lower() in words and not span.isupper()):
+        return [groups]
+    return [(span[:-1], "", "", ""), ("", "", ":", space)]
 
 
 def sentence_starts(text: str) -> list[int]:
     """The offsets at which sentences start, going by line breaks and end punctuation."""
-    return [0, *map(re.Match.end, _SENTENCE_BREAK.finditer(text))]
+    return [0, *(match.end() for match in _SENTENCE_BREAK.finditer(text))]

@@ -1,13 +1,15 @@
 """Letter case, Unicode forms and scripts."""
 
+import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from os.path import commonprefix
 
-from .arabic import LETTER_FORMS, VARIANTS, plain_alefs, plain_arabic
+from .arabic import LETTER_FORMS, VARIANTS, find_geminates, plain_alefs, plain_arabic
 from .memo import Memo
-from .segments import DIRECTION_MARK
+from .segments import APOSTROPHES, DIRECTION_MARK
 
 # Anything longer is no word, and passes through.
 MAX_WORD_LENGTH = 48
@@ -15,14 +17,16 @@ MAX_WORD_LENGTH = 48
 _LEAST_SHARE = 0.005
 # Diacritics, stretched letters and invisible joiners.
 _MARKS = {"Mn", "Lm", "Cf"}
+# ʼ is a letter in some alphabets, and transcribers mark stress with ´ and ` before a vowel.
+_APOSTROPHE = re.compile(rf"[’‘′‛]|[{APOSTROPHES}](?=[smn]?$)|(?<=^[dsz])ʼ")
+# A word is plainly dialect if the corpus respells it this often, and in this share of its uses.
+_LEAST_RESPELLINGS, _LEAST_RESPELLED_SHARE = 8, 0.9
 
 
 def fold(word: str) -> str:
     """The form that models see: composed and lowercase, with one kind of apostrophe."""
-    if word.endswith(("´", "`")):
-        word = word[:-1] + "'"
     # Python lowercases İ to two characters.
-    return unicodedata.normalize("NFC", word).replace("İ", "i").lower().replace("’", "'")
+    return _APOSTROPHE.sub("'", unicodedata.normalize("NFC", word).replace("İ", "i").lower())
 
 
 def _search_key(word: str) -> str:
@@ -38,11 +42,13 @@ search_key = Memo(_search_key).__getitem__
 
 
 def match_case(norm: str, original: str) -> str:
-    """Give a lowercase norm the letter case of the word that it replaces."""
+    """Give a norm the capitals of the word that it replaces. It keeps its own."""
     if original.isupper() and sum(map(str.isalpha, original)) > 1:
         return norm.upper()
     if original[0].isupper():
-        return (original[0] if fold(original[0]) == norm[:1] else norm[:1].title()) + norm[1:]
+        # Capitals inside a word stay as far as its spelling does, as in LehrerInnen.
+        same = len(commonprefix([fold(original), norm.lower()]))
+        return (original[:same] or norm[:1].title()) + norm[max(same, 1) :]
     return norm
 
 
@@ -58,9 +64,21 @@ def _script(character: str) -> str | None:
 
 
 class Alphabet:
-    """The characters and scripts of a model's training text. With no scripts, any will do."""
+    """What a model needs to read words.
 
-    def __init__(self, characters: str = "", scripts: Sequence[str] = ()) -> None:
+    characters, scripts: those of its training text. With no scripts, any will do.
+    geminates: words with a repeated letter, to which a stretched word may shorten.
+    dialect_words: words that the training text nearly always respells.
+    """
+
+    def __init__(
+        self,
+        characters: str = "",
+        scripts: Sequence[str] = (),
+        geminates: Iterable[str] = (),
+        dialect_words: Iterable[str] = (),
+    ) -> None:
+        self._geminates, self.dialect_words = frozenset(geminates), frozenset(dialect_words)
         self.characters = frozenset(characters)
         self.scripts = frozenset(scripts)
         self._letters = frozenset(each for each in characters if _script(each) in self.scripts)
@@ -78,18 +96,41 @@ class Alphabet:
         least = _LEAST_SHARE * scripts.total()
         common = [script for script, count in scripts.items() if script and count >= least]
         used = [each for each in characters if each not in VARIANTS or characters[each] >= least]
-        return Alphabet("".join([*self.characters, *used]), [*self.scripts, *common])
+        _, _, *word_lists = self.to_data()
+        return Alphabet("".join([*self.characters, *used]), [*self.scripts, *common], *word_lists)
+
+    def with_words(
+        self,
+        pairs: Iterable[tuple[str, str]],
+        word_counts: Mapping[str, float],
+        names: Iterable[str],
+    ) -> "Alphabet":
+        """Add the geminates of a word list, and the dialect words among some words and norms."""
+        counts = Counter((fold(word), fold(word) != norm) for word, norm in pairs)
+        respelled = {
+            word
+            for (word, is_changed), count in counts.items()
+            if is_changed
+            and count >= _LEAST_RESPELLINGS
+            and count >= _LEAST_RESPELLED_SHARE * (count + counts[word, False])
+        }
+        return Alphabet(
+            "".join(self.characters),
+            list(self.scripts),
+            geminates=[*self._geminates, *find_geminates(word_counts)],
+            dialect_words=(self.dialect_words | respelled) - set(map(fold, names)),
+        )
 
     def plain(self, word: str) -> str:
         """The word as it is written when its spelling needs no change."""
-        return plain_arabic(unicodedata.normalize("NFC", word), self.characters)
+        return plain_arabic(unicodedata.normalize("NFC", word), self.characters, self._geminates)
 
     def _read(self, word: str) -> str:
         if len(word) <= MAX_WORD_LENGTH and self._letters.issuperset(word):
-            return plain_arabic(word, self.characters)
+            return plain_arabic(word, self.characters, self._geminates)
         if len(word) > 4 * MAX_WORD_LENGTH or sum(map(bool, map(_script, word))) > MAX_WORD_LENGTH:
             return ""
-        word = plain_arabic(fold(word), self.characters)
+        word = plain_arabic(fold(word), self.characters, self._geminates).removeprefix("'")
         for character in set(word) - self._letters if self.scripts else ():
             if script := _script(character):
                 if script not in self.scripts:
@@ -99,4 +140,5 @@ class Alphabet:
         return word
 
     def to_data(self) -> list:
-        return ["".join(sorted(self.characters)), sorted(self.scripts)]
+        lists = self.scripts, self._geminates, self.dialect_words
+        return ["".join(sorted(self.characters)), *map(sorted, lists)]
