@@ -22,7 +22,7 @@ from ..corpus.files import replacing
 from ..errors import DialnormError, FileError
 from ..identification.documents import Identification
 from ..identification.identifier import Identifier
-from ..labels import LEFT_ALONE, UNNAMED
+from ..labels import LEFT_ALONE, UNNAMED, split_domain
 from ..learning.lexicon import Lexicon
 from ..text.segments import segment
 from . import storage
@@ -123,7 +123,7 @@ class DialectPipe(TrainablePipe):
         for words, label in sentences:
             self._identifier.add(words, label)
         for text, label in labelled_text:
-            self._identifier.add(words_of(segment(text)), label)
+            self._identifier.add(words_of(segment(text)), split_domain(label)[0])
 
     def _start_without_gold(self, nlp: Language | None) -> None:
         """Keep the weights. The examples may be meant for another component."""
@@ -251,7 +251,7 @@ def _bundled_labels(lang: str) -> tuple[str, ...]:
 
 def labelled_sentences(passage: Passage) -> list[tuple[list[str], str]]:
     return [
-        (passage.words(part), dialect)
+        (passage.words(part), split_domain(dialect)[0])
         for part, dialect in zip(passage.sentences, passage.dialects())
         if dialect
     ]

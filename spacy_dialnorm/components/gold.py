@@ -7,7 +7,7 @@ from spacy.training import Example
 
 from ..attributes.norms import has_norms
 from ..engines.base import Output
-from ..labels import LEFT_ALONE
+from ..labels import LEFT_ALONE, split_domain
 from ..text.segments import Segments
 from .base import labelled_sentences
 from .corrections import is_corrected
@@ -33,6 +33,7 @@ def read_examples(examples: Iterable[Example]) -> tuple[list[Gold], list[tuple[l
         gold += [
             Gold(number, passage.part(part), dialect, output)
             for part, dialect, output in zip(passage.sentences, passage.dialects(), outputs)
-            if dialect not in LEFT_ALONE and is_corrected(output) == is_review
+            if split_domain(dialect or "")[0] not in LEFT_ALONE
+            and is_corrected(output) == is_review
         ]
     return gold, labelled

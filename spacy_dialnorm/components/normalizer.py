@@ -17,9 +17,10 @@ from ..engines.edit.engine import EditEngine
 from ..errors import DialnormError, FileError
 from ..evaluation.scorers import score_normalizer
 from ..identification.identifier import Identifier
-from ..labels import LEFT_ALONE, STANDARD_LABELS, UNNAMED
+from ..labels import LEFT_ALONE, STANDARD_LABELS, UNNAMED, split_domain
 from ..text.segments import segment
 from ..text.spelling import Alphabet
+from . import storage
 from .base import DialectPipe, read_bundled
 from .controls import Controls, configured_replacements, from_config, undo_unsure
 from .corrections import Corrections, is_corrected
@@ -206,6 +207,7 @@ class DialectNormalizer(DialectPipe):
         word_classes: Path | None = None,
         priors: dict[str, float] | None = None,
         base: str | None = None,
+        identifier: Path | None = None,
     ) -> None:
         """Start anew from the examples, or keep the weights if these have no norms.
 
@@ -215,6 +217,8 @@ class DialectNormalizer(DialectPipe):
         word_classes: lines of a class, such as a part of speech, a tab and a word.
         priors: the weight of some labels in identification, against 1 for the others.
         base: a bundled language or a pipeline's folder to start from.
+        identifier: the folder of a pipeline or component whose trained identifier is used as it
+            is. Labels and `labelled_text` then inform only the engine.
         """
         gold, labelled = read_examples(get_examples())
         if not gold:
@@ -223,7 +227,11 @@ class DialectNormalizer(DialectPipe):
         text, word_counts = read_labelled_text(labelled_text), read_word_list(word_list)
         self._alphabet, self._corrections = Alphabet(), Corrections()
         self.engine.reset()
-        self._start_training(base, labelled, text, word_counts, priors)
+        if identifier:
+            self._start_training(base, (), (), {}, None)
+            self._identifier = Identifier(storage.read_identifier(Path(identifier)), frozen=True)
+        else:
+            self._start_training(base, labelled, text, word_counts, priors)
         listed_names = list(read_word_list(names))
         self._alphabet = self._alphabet.extended(
             w for each in gold for w in words_of(each.segments)
@@ -235,7 +243,7 @@ class DialectNormalizer(DialectPipe):
         standard_text = [
             to_sentence(segment(line), None, self._alphabet)
             for line, label in text
-            if label in STANDARD_LABELS
+            if split_domain(label)[0] in STANDARD_LABELS
         ]
         pairs = self._pairs(each for each in gold if not is_corrected(each.output))
         if pairs or not base:
@@ -302,8 +310,8 @@ class DialectNormalizer(DialectPipe):
         self._corrections = Corrections(data.get("corrections", ()))
         self.engine.from_data(data["state"])
         named = set(self._identifier.labels) - {*LEFT_ALONE, UNNAMED}
-        own = () if self.engine.is_ready else self.engine.dialects
-        if named and own and named.isdisjoint(own):
+        own = () if self.engine.is_ready else [split_domain(d)[0] for d in self.engine.dialects]
+        if named and set(own) - {UNNAMED} and named.isdisjoint(own):
             problem = (
                 f"this engine is for {', '.join(self.engine.dialects)}, but the identifier beside "
                 f"it is for {', '.join(sorted(named))}. Copy both files from the same pipeline."

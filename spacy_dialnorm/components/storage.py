@@ -31,6 +31,14 @@ def unpack(content: bytes, name: Path | str) -> Any:
     return stored["data"]
 
 
+def read_identifier(folder: Path) -> Any:
+    """The identifier that was saved in a component's folder, or in a pipeline's."""
+    name = f"identifier{SUFFIX}"
+    for path in [*folder.glob(name), *sorted(folder.glob(f"*/{name}"))]:
+        return unpack(path.read_bytes(), path)
+    raise FileError(folder, None, f"no {name} here. Give the folder of a trained pipeline.")
+
+
 def bundled_languages() -> list[str]:
     return sorted(path.parent.name for path in BUNDLED.glob(f"*/engine{SUFFIX}"))
 

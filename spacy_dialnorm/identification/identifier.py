@@ -12,8 +12,8 @@ from .documents import Identification, identify_documents
 class Identifier:
     """Collects labelled sentences, and fits the classifier when it is next needed."""
 
-    def __init__(self, data: dict[str, Any] | None = None) -> None:
-        self._start = data
+    def __init__(self, data: dict[str, Any] | None = None, frozen: bool = False) -> None:
+        self._start, self._frozen = data, frozen
         self._classifier: Classifier | None = None
         self._sentences: dict[tuple[str, str], None] = {}
         self.lexicon = Lexicon()
@@ -21,7 +21,7 @@ class Identifier:
 
     def add(self, words: Iterable[str], label: str) -> None:
         item = " ".join(words), label
-        if item not in self._sentences:
+        if not self._frozen and item not in self._sentences:
             self._sentences[item] = self._classifier = None
 
     @property
