@@ -8,7 +8,7 @@ import srsly
 
 from ..errors import DialnormError, FileError
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 BUNDLED = Path(__file__).parent.parent / "models"
 SUFFIX = ".bin"
 # Anything larger is a network's weights, which compress slowly and hardly at all.

@@ -5,18 +5,23 @@ from collections.abc import Iterable, Sequence
 from sys import intern
 from typing import Any, NamedTuple
 
-from ..labels import UNNAMED
+from ..labels import UNNAMED, split_domain
 from ..text.spelling import MAX_WORD_LENGTH
 from .base import Pair
 from .forms import JOIN, OPAQUE, is_word, source_forms, target_forms
 
+# A variety is the number of a dialect plus that of a domain, shifted. Both count from 1; 0 is none.
+DOMAIN_SHIFT = 16
+DIALECT_MASK = (1 << DOMAIN_SHIFT) - 1
+
 
 class Sample(NamedTuple):
-    """A training sentence in forms. Dialects are numbered from 1, and 0 is none."""
+    """A training sentence in forms."""
 
     forms: tuple[str, ...]
     targets: tuple[str | None, ...]
-    dialect: int
+    variety: int
+    shapes: bytes = b""
 
     def word_pairs(self) -> list[tuple[str, str]]:
         """The words that a tagger can learn from, with their targets."""
@@ -28,10 +33,11 @@ class Sample(NamedTuple):
 
 
 class Memory:
-    """For each source form and each of its targets, the count in each dialect."""
+    """For each source form and each of its targets, the count in each variety."""
 
     def __init__(self) -> None:
         self.dialects: list[str] = []
+        self.domains: list[str] = []
         self.counts: dict[str, dict[str, dict[int, int]]] = {}
         self._seen: set[int] = set()
 
@@ -41,12 +47,19 @@ class Memory:
     def samples(self, pairs: Iterable[Pair]) -> list[Sample]:
         samples = []
         for sentence, gold in pairs:
-            if sentence.dialect and sentence.dialect not in (UNNAMED, *self.dialects):
-                self.dialects.append(sentence.dialect)
             forms = tuple(map(intern, source_forms(sentence)))
             targets = tuple(form and intern(form) for form in target_forms(sentence, gold))
-            samples.append(Sample(forms, targets, self.dialect_number(sentence.dialect)))
+            samples.append(Sample(forms, targets, self._take_variety(sentence.dialect or "")))
         return samples
+
+    def _take_variety(self, label: str) -> int:
+        dialect, domain = split_domain(label)
+        if dialect not in ("", UNNAMED, *self.dialects):
+            self.dialects.append(dialect)
+        if domain not in ("", *self.domains):
+            self.domains.append(domain)
+        domain_number = self.domains.index(domain) + 1 if domain else 0
+        return self.dialect_number(dialect) | domain_number << DOMAIN_SHIFT
 
     def unseen(self, samples: Iterable[Sample]) -> list[Sample]:
         """Those not counted yet: further epochs must not count a sentence again."""
@@ -58,7 +71,7 @@ class Memory:
             for form, target in zip(sample.forms, sample.targets):
                 if target is not None and form != OPAQUE:
                     counts = self.counts.setdefault(form, {}).setdefault(target, {})
-                    counts[sample.dialect] = counts.get(sample.dialect, 0) + 1
+                    counts[sample.variety] = counts.get(sample.variety, 0) + 1
 
     def forget(self, samples: Sequence[Sample]) -> None:
         """Drop the counts of the samples' words, so that a new corpus's convention wins."""
@@ -98,12 +111,14 @@ class Memory:
         return best, totals[best] / sum(totals.values())
 
     def to_data(self) -> dict[str, Any]:
-        return {"dialects": self.dialects, "counts": dict(sorted(self.counts.items()))}
+        counts = dict(sorted(self.counts.items()))
+        return {"dialects": self.dialects, "domains": self.domains, "counts": counts}
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> "Memory":
         memory = cls()
         memory.dialects, memory.counts = data["dialects"], data["counts"]
+        memory.domains = data.get("domains", [])
         return memory
 
 

@@ -14,6 +14,8 @@ from ...learning.lexicon import WIDTH as LEXICON_WIDTH
 from ...learning.lexicon import Lexicon, describe, is_known
 from ...learning.ranker import Groups, starts_of
 from ..forms import JOIN, is_word
+from ..memory import DIALECT_MASK, DOMAIN_SHIFT
+from .conditions import SHAPE_BITS, VARIETY_MASK, shapes_of
 from .settings import Settings
 from .tagger import Tagger
 
@@ -21,13 +23,17 @@ _MOST_REMEMBERED = 12
 # Beyond the tagger's first few proposals, only known words are worth describing.
 _MOST_UNKNOWN = 6
 _CHUNK = 1000
-_NEVER = 0, 0, 0
+_FIRST_DOMAINS = np.array([[1], [2]])
+_NEVER = 0, 0, 0, 0, 0
+# How much a count from another domain does to spare a word the tagger's proposals.
+_OTHER_DOMAIN_WEIGHT = 0.1
 _BLANK = " " + JOIN
 
-# A form and the number of its dialect.
+# A form and its condition.
 Query = tuple[str, int]
-# For each known target: its count in all, in the query's dialect, and in any named dialect.
-Remembered = dict[str, tuple[int, int, int]]
+# For each known target: its count in all, in the query's dialect, in any named variety, in the
+# query's domain, and in its variety.
+Remembered = dict[str, tuple[int, int, int, int, int]]
 
 
 class Candidates(NamedTuple):
@@ -40,6 +46,8 @@ class Candidates(NamedTuple):
     support: np.ndarray
     # The features of the queries that have more than one spelling, if any has.
     groups: Groups | None
+    # For each of their spellings, how common its rarest word is in the word list.
+    frequencies: np.ndarray
 
 
 def edge_words(spelling: str) -> tuple[str, str]:
@@ -61,6 +69,11 @@ def all_edge_words(spellings: Sequence[str]) -> tuple[list[str], np.ndarray]:
     return words, edges
 
 
+def _support(found: Remembered) -> float:
+    """How often a form was seen, in text like the query's above all."""
+    return sum(each[3] + _OTHER_DOMAIN_WEIGHT * (each[0] - each[3]) for each in found.values())
+
+
 @dataclass
 class CandidateFinder:
     counts: Mapping[str, Mapping[str, Mapping[int, int]]]
@@ -78,10 +91,10 @@ class CandidateFinder:
 
     def _find(self, queries: Sequence[Query]) -> Candidates:
         remembered = [self._remembered(*query) for query in queries]
-        totals = [sum(each[0] for each in found.values()) if found else 0 for found in remembered]
+        totals = [_support(found) if found else 0 for found in remembered]
         spellings: list[str] = []
         contested: list[str] = []
-        counts: list[tuple[int, int, int]] = []
+        counts: list[tuple[int, ...]] = []
         tagged: list[float] = []
         sizes = []
         proposals = self._propose(queries, totals)
@@ -93,38 +106,49 @@ class CandidateFinder:
                 contested += options
                 counts += map(known.get, options, repeat(_NEVER))
                 tagged += map(proposed.get, options, repeat(0.0))
-        groups = None
+        groups, frequencies = None, np.zeros(0, np.float32)
         if contested:
             rivals = [query for query, size in zip(queries, sizes) if size > 1]
             evidence = np.array([*zip(*counts), tagged], np.float32)
-            groups = self._features(
+            groups, frequencies = self._features(
                 rivals, contested, np.array([n for n in sizes if n > 1]), evidence
             )
         certainties = [max(proposed.values()) if proposed else 0 for proposed in proposals]
         support = np.array([np.log1p(totals), certainties], np.float32).T
-        return Candidates(queries, spellings, np.array(sizes), support, groups)
+        return Candidates(queries, spellings, np.array(sizes), support, groups, frequencies)
 
-    def _remembered(self, form: str, dialect: int) -> Remembered:
+    def _remembered(self, form: str, condition: int) -> Remembered:
         found: Remembered = {}
         if form not in self.counts:
             return found
+        variety = condition & VARIETY_MASK
+        dialect, domain = variety & DIALECT_MASK, variety >> DOMAIN_SHIFT
         for target, counts in self.counts[form].items():
-            total = sum(counts.values())
-            found[target] = total, dialect and counts.get(dialect, 0), total - counts.get(0, 0)
+            total = in_dialect = in_domain = 0
+            for other, count in counts.items():
+                total += count
+                if other & DIALECT_MASK == dialect:
+                    in_dialect += count
+                if other >> DOMAIN_SHIFT == domain:
+                    in_domain += count
+            named = total - counts.get(0, 0)
+            found[target] = total, dialect and in_dialect, named, in_domain, counts.get(variety, 0)
         if len(found) > _MOST_REMEMBERED:
             ranked = sorted(found, key=lambda t: -found[t][0] - 5 * found[t][1])
+            if domain:
+                ranked.sort(key=lambda target: not found[target][3])
             return {target: found[target] for target in ranked[:_MOST_REMEMBERED]}
         return found
 
-    def _propose(self, queries: Sequence[Query], totals: Sequence[int]) -> list[dict[str, float]]:
+    def _propose(self, queries: Sequence[Query], totals: Sequence[float]) -> list[dict[str, float]]:
         proposals: list[dict[str, float]] = [{}] * len(queries)
         trusted = self.settings.trusted_count
         rare = [i for i, total in enumerate(totals) if total < trusted and is_word(queries[i][0])]
         if not (rare and self.networks):
             return proposals
-        forms, dialects = zip(*(queries[index] for index in rare))
+        forms, conditions = zip(*(queries[index] for index in rare))
         found = self.tagger.propose(
-            self.networks, forms, dialects, self.settings.candidates, self.settings.widest_margin
+            self.networks, forms, conditions, self.settings.candidates, self.settings.widest_margin
         )
         spellings = [spelling for some in found for spelling in some]
         chances = np.array([chance for some in found for chance in some.values()])
@@ -143,7 +167,7 @@ class CandidateFinder:
 
     def _features(
         self, queries: Sequence[Query], spellings: list[str], sizes: np.ndarray, raw: np.ndarray
-    ) -> Groups:
+    ) -> tuple[Groups, np.ndarray]:
         starts = starts_of(sizes)
 
         def per_word(reduce: np.ufunc, values: np.ndarray) -> np.ndarray:
@@ -160,7 +184,9 @@ class CandidateFinder:
             ],
             np.float32,
         )
-        counts, tagged, same = raw[:3], raw[3], distance == 0
+        counts, local, tagged, same = raw[:3], raw[3:5], raw[5], distance == 0
+        conditions = np.array([condition for _, condition in queries]).repeat(sizes)
+        shapes = shapes_of(conditions) & np.array(SHAPE_BITS)[:, None] > 0
 
         # Of a split, the rarer word tells more.
         words, edges = all_edge_words(spellings)
@@ -171,7 +197,7 @@ class CandidateFinder:
         other = described[:2].take(edges.sum(0) - rarer, axis=1) * (splits > 0)
         in_targets = np.log1p(self.ngrams.get(hash_strings(words))[edges].min(0), dtype=np.float32)
 
-        totals = per_word(np.add, counts)
+        totals, local_totals = per_word(np.add, counts), per_word(np.add, local)
         columns = [
             np.log(counts[0] + 2 * counts[1] + 0.5 * tagged + 0.001 * same + 1e-5),
             *np.log1p(counts),
@@ -188,7 +214,7 @@ class CandidateFinder:
             joins,
             new_lengths == 0,
             np.minimum(lengths, 20) / 4,
-            np.array([dialect > 0 for _, dialect in queries]).repeat(sizes),
+            conditions & DIALECT_MASK > 0,
             in_targets,
             in_targets > 0,
             per_word(np.maximum, in_targets),
@@ -196,5 +222,13 @@ class CandidateFinder:
             *other,
             *(compared - per_word(np.maximum, compared)),
             per_word(np.add, lexical[0] * same),
+            *np.log1p(local),
+            *np.log1p(local_totals),
+            *(local / (local_totals + 0.5)),
+            *((conditions & VARIETY_MASK) >> DOMAIN_SHIFT == _FIRST_DOMAINS),
+            *shapes,
+            *shapes * same,
+            per_word(np.add, in_targets * same),
+            distance / (lengths + 1),
         ]
-        return Groups(np.array(columns, np.float32).T, sizes)
+        return Groups(np.array(columns, np.float32).T, sizes), lexical[0]

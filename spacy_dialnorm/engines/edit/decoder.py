@@ -11,6 +11,7 @@ from ...learning.calibration import Calibration
 from ...learning.hashing import HashTable
 from ...learning.ranker import Ranker, ranges, starts_of
 from .candidates import Candidates
+from .conditions import CAPITAL, CAPITALS, shapes_of
 from .context import ContextRanker, count_context
 from .shortlists import Lattice, Survivors
 
@@ -50,17 +51,20 @@ class Decoder:
 
     def shorten(self, found: Candidates) -> Survivors:
         sizes = found.sizes
-        priors = np.ones(len(found.spellings), np.float32)
-        if not found.groups:
-            return Survivors(found.queries, found.spellings, priors, sizes, found.support)
-        priors[sizes.repeat(sizes) > 1] = self.ranker.probabilities(found.groups)
+        priors, frequencies = np.ones((2, len(found.spellings)), np.float32)
+        if found.groups:
+            contested = sizes.repeat(sizes) > 1
+            priors[contested] = self.ranker.probabilities(found.groups)
+            frequencies[contested] = found.frequencies
         owners = np.arange(len(sizes)).repeat(sizes)
         order = np.lexsort((-priors, owners))
         ranks = ranges(np.zeros_like(sizes), sizes)
         kept = order[(ranks < _LONGEST_SHORTLIST) & (priors[order] >= _LEAST_PROBABILITY)]
         spellings = list(map(found.spellings.__getitem__, kept.tolist()))
         sizes = np.bincount(owners[kept])
-        return Survivors(found.queries, spellings, priors[kept], sizes, found.support)
+        return Survivors(
+            found.queries, spellings, priors[kept], frequencies[kept], sizes, found.support
+        )
 
     def choose(self, lattice: Lattice, ngrams: HashTable, keep_bonus: float) -> Choice:
         rows, best = lattice.starts.copy(), np.ones(len(lattice.starts), np.float32)
@@ -85,7 +89,7 @@ class Decoder:
 
 
 def pick(
-    lattice: Lattice, positions: np.ndarray, probabilities: np.ndarray, keep_bonus: float
+    lattice: Lattice, positions: np.ndarray, probabilities: np.ndarray, keep_bonus: float = 0.0
 ) -> tuple[np.ndarray, np.ndarray]:
     """The best row at each of the positions, and its probability."""
     rows, sizes = lattice.rows(positions)
@@ -99,4 +103,8 @@ def confidence_features(lattice: Lattice, rows: np.ndarray) -> np.ndarray:
     count, tagged = lattice.support.T
     unsure = -np.log(1.001 - tagged) / 2
     columns = [count / 2, count == 0, count < 1.5, unsure, lattice.sizes == 1]
-    return np.array([*columns, lattice.is_unchanged(rows)], np.float32).T
+    stays, frequencies = lattice.is_unchanged(rows), lattice.frequencies[rows]
+    has_capital = shapes_of(lattice.conditions) & (CAPITAL | CAPITALS) > 0
+    is_guess = ~stays & (count < 1)
+    columns += [stays, is_guess & (frequencies == 0), is_guess * frequencies / 4, has_capital]
+    return np.array([*columns, stays * lattice.other_changes[1]], np.float32).T

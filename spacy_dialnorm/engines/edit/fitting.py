@@ -8,6 +8,7 @@ import random
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 from thinc.api import Model
@@ -16,11 +17,12 @@ from ...learning.hashing import HashTable
 from ...learning.lexicon import Lexicon
 from ...learning.ranker import Groups, Ranker, starts_of
 from ..forms import OPAQUE
-from ..memory import Memory, Sample, words_of_targets
+from ..memory import DIALECT_MASK, DOMAIN_SHIFT, Memory, Sample, words_of_targets
 from .candidates import CandidateFinder, Candidates
+from .conditions import with_shapes
 from .context import ContextRanker, count_context, ngram_keys
 from .decoder import Decoder, confidence_features, pick
-from .shortlists import PADDING, Lattice, Shortlists, lay_out
+from .shortlists import PADDING, Lattice, Shortlists, lay_out, padded_lengths
 
 _FEWEST_STRETCHES = 20
 _CHUNK = 20_000
@@ -30,25 +32,33 @@ _CHECKED = 5
 # How often training hides a sentence's dialect, and how often it gives a wrong one.
 _NO_DIALECT = 0.1
 _WRONG_DIALECT = 0.08
+_WRONG_DOMAIN = 0.02
+# The rankers gain nothing from more words of one domain, which would drown the other domains.
+_MOST_WORDS = 250_000
 
 
 def number_stretches(samples: Sequence[Sample], folds: int) -> list[int]:
-    """Cut each dialect's text into equal stretches. Stretch i belongs to fold `i % folds`."""
+    """Cut each variety's text into equal stretches. Stretch i belongs to fold `i % folds`."""
     count = folds * -(-_FEWEST_STRETCHES // folds)
-    totals, seen = Counter(sample.dialect for sample in samples), Counter[int]()
+    totals, seen = Counter(sample.variety for sample in samples), Counter[int]()
     numbers = []
     for sample in samples:
-        numbers.append(count * seen[sample.dialect] // totals[sample.dialect])
-        seen[sample.dialect] += 1
+        numbers.append(count * seen[sample.variety] // totals[sample.variety])
+        seen[sample.variety] += 1
     return numbers
 
 
-def noisy_dialect(dialect: int, count: int, chance: float) -> int:
-    """The dialect as an identifier might give it. `chance` is uniform between 0 and 1."""
-    if chance < _NO_DIALECT or not dialect:
-        return 0
+def noisy_variety(variety: int, memory: Memory, chance: float) -> int:
+    """The variety as it might be guessed in use. `chance` is uniform between 0 and 1."""
+    dialect, domain = variety & DIALECT_MASK, variety >> DOMAIN_SHIFT
     wrong = (chance - _NO_DIALECT) / _WRONG_DIALECT
-    return 1 + int(wrong * count) if wrong < 1 else dialect
+    if wrong < 0:
+        dialect = 0
+    elif memory.dialects and (wrong < 1 and dialect or domain and not dialect):
+        dialect = 1 + int(wrong % 1 * len(memory.dialects))
+    if domain and chance > 1 - _WRONG_DOMAIN:
+        domain = domain % len(memory.domains) + 1
+    return dialect | domain << DOMAIN_SHIFT
 
 
 def count_ngrams(samples: Sequence[Sample]) -> HashTable:
@@ -67,6 +77,7 @@ class _Stretch:
     """Held-out running text. Each position has a query's number, a target and a weight."""
 
     ngrams: HashTable
+    lengths: np.ndarray
     found: list[Candidates]
     words: np.ndarray
     targets: list[str | None]
@@ -79,11 +90,15 @@ def fit_decoder(
     memory: Memory,
     finder: CandidateFinder,
     blind: Sequence[Model],
+    word_classes: HashTable,
     unnamed_weight: float,
 ) -> Decoder:
     """A new decoder, trained from `start`. Network i of `blind` has not seen fold i."""
     target_words = memory.target_words()
     rng = random.Random(0)
+    sizes = Counter[int]()
+    for sample in chain.from_iterable(stretches.values()):
+        sizes[sample.variety >> DOMAIN_SHIFT] += len(sample.forms)
     held_out = []
     for number, samples in sorted(stretches.items()):
         own_words = words_of_targets(Counter(t for s in samples for t in s.targets if t))
@@ -96,29 +111,34 @@ def fit_decoder(
             vocabulary=Lexicon.from_counts(target_words - own_words),
             ngrams=finder.ngrams - ngrams,
         )
-        dialects = [noisy_dialect(s.dialect, len(memory.dialects), rng.random()) for s in samples]
-        held_out.append(_Stretch(ngrams, *_run(blinded, samples, dialects, unnamed_weight)))
+        run = [s for s in samples if rng.random() * sizes[s.variety >> DOMAIN_SHIFT] < _MOST_WORDS]
+        varieties = [noisy_variety(sample.variety, memory, rng.random()) for sample in run]
+        lengths = padded_lengths(sample.forms for sample in run)
+        held_out.append(_Stretch(ngrams, lengths, *_run(blinded, run, varieties, unnamed_weight)))
     decoder = replace(start, ranker=_fit_alone(start.ranker, held_out))
-    return _fit_in_context(decoder, held_out, finder.ngrams, finder.settings.keep_bonus)
+    return _fit_in_context(decoder, held_out, finder.ngrams, word_classes)
 
 
 def _run(
     finder: CandidateFinder,
     samples: Sequence[Sample],
-    dialects: Sequence[int],
+    varieties: Sequence[int],
     unnamed_weight: float,
 ) -> tuple[list[Candidates], np.ndarray, list[str | None], np.ndarray]:
-    queries = lay_out(zip((sample.forms for sample in samples), dialects))
+    forms = [sample.forms for sample in samples]
+    shapes = np.frombuffer(b"".join(sample.shapes for sample in samples), np.uint8)
+    conditions = with_shapes(np.array(varieties, np.int64).repeat([*map(len, forms)]), shapes)
+    queries = lay_out(forms, conditions)
     numbers = {query: number for number, query in enumerate(dict.fromkeys(queries))}
     found = list(finder.find(list(numbers)))
     padding: list[str | None] = [None] * len(PADDING)
     targets, weights = padding.copy(), [0.0] * len(PADDING)
     for sample in samples:
         targets += *sample.targets, *padding
-        weight = 1.0 if sample.dialect else unnamed_weight
+        weight = 1.0 if sample.variety else unnamed_weight
         weights += [weight] * (len(sample.forms) + len(PADDING))
     # With no network that is blind to them, words that need one serve only as context.
-    least = 0 if finder.networks else np.log1p(finder.settings.trusted_count - 0.5)
+    least = 0 if finder.networks else np.log1p(finder.settings.trusted_count - 0.01)
     testable = np.concatenate([part.support[:, 0] for part in found]) >= least
     testable &= [form != OPAQUE for form, _ in numbers]
     words = np.array([numbers[query] for query in queries])
@@ -160,14 +180,15 @@ def _contests(stretch: _Stretch) -> Iterator[tuple[Groups, np.ndarray, np.ndarra
 
 
 def _fit_in_context(
-    decoder: Decoder, held_out: Sequence[_Stretch], ngrams: HashTable, keep_bonus: float
+    decoder: Decoder, held_out: Sequence[_Stretch], ngrams: HashTable, word_classes: HashTable
 ) -> Decoder:
-    shortlists, words = Shortlists(), []
+    shortlists, words = Shortlists(word_classes), []
     for stretch in held_out:
         words.append(stretch.words + shortlists.count)
         while stretch.found:
             shortlists.extend(decoder.shorten(stretch.found.pop(0)))
-    lattice = Lattice(shortlists, np.concatenate(words))
+    lengths = np.concatenate([stretch.lengths for stretch in held_out])
+    lattice = Lattice(shortlists, np.concatenate(words), lengths)
     owners = np.arange(len(words)).repeat([len(some) for some in words])
     weights = np.concatenate([stretch.weights for stretch in held_out])
     gold = _gold_places(lattice, [target for stretch in held_out for target in stretch.targets])
@@ -191,7 +212,7 @@ def _fit_in_context(
         if len(chosen := np.flatnonzero(checked[positions])):
             at = positions[chosen]
             probabilities = fitted(~checked).probabilities(lattice, at, groups.select(chosen))
-            rows[at], shares[at] = pick(lattice, at, probabilities, keep_bonus)
+            rows[at], shares[at] = pick(lattice, at, probabilities)
         decoder = replace(decoder, context=fitted(weights > 0))
     calibration = decoder.calibration.fit(
         shares[checked],

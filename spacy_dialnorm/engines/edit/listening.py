@@ -10,7 +10,7 @@ from thinc.api import Adam, Linear, Model, NumpyOps, Optimizer, zero_init
 from ...learning.lexicon import Lexicon
 from ..base import Engine, Output, Pair, Resources, Sentence
 from ..forms import JOIN, decode, is_word, norm_of, source_forms
-from ..memory import Memory
+from ..memory import DIALECT_MASK, Memory
 from .tagger import Tagger
 
 _PROPOSALS = 8
@@ -113,7 +113,9 @@ class ListeningEditEngine(Engine):
     def update(self, pairs: Sequence[Pair], drop: float) -> float:
         samples = self._memory.samples(pairs)
         self._memory.add(self._memory.unseen(samples))
-        running = [(*pair, s.dialect) for s in samples for pair in zip(s.forms, s.targets)]
+        running = [
+            (*pair, s.variety & DIALECT_MASK) for s in samples for pair in zip(s.forms, s.targets)
+        ]
         items = {
             row: (form, labels, dialect)
             for row, (form, target, dialect) in enumerate(running)

@@ -1,9 +1,28 @@
-"""The settings of the edit engine that are saved with a model."""
+"""The settings of the edit engine."""
 
 from typing import NamedTuple
 
 
+class Training(NamedTuple):
+    """The settings that matter only in training."""
+
+    # How many networks learn from everything, and are saved.
+    committee: int
+    # Cross-validation networks, which make the rankers' training data. Network i never sees fold i.
+    networks: int
+    # Made-up words from the word list, for each real word that the tagger trains on.
+    synthetic: float
+    # How much a sentence with no label counts, against 1 for the others.
+    unnamed_weight: float
+    # How many words of the whole corpus the tagger trains on in a step, beside the batch's.
+    replay: int
+    # Whether to learn which words take a capital from the word list.
+    capitalize: bool
+
+
 class Settings(NamedTuple):
+    """The settings that are saved with a model."""
+
     folds: int
     candidates: int
     # Log odds added to leaving a word alone.

@@ -1,21 +1,27 @@
 """Keeps the surviving candidates of each distinct word in arrays, ready for ranking in context."""
 
 from collections.abc import Iterable, Sequence
-from itertools import repeat
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import Postfix, Prefix
 
-from ...learning.hashing import hash_strings
+from ...learning.hashing import HashTable, code_points, hash_strings
 from ...learning.ranker import ranges, starts_of
+from ..forms import JOIN
 from .candidates import Query, all_edge_words
 
 EDGE = "\x05"
 # This stands on each side of every sentence.
 PADDING = (EDGE, 0), (EDGE, 0)
 # The columns of `Shortlists.keys`: hashes of aspects of a candidate.
-HEAD, TAIL, FORM, WHOLE, EDIT, ENDING = range(6)
+_COLUMNS = 11
+HEAD, TAIL, FORM, WHOLE, EDIT, ENDING, CLASS, TAIL_CLASS, SUFFIX, LETTER, FORM_LETTER = range(
+    _COLUMNS
+)
+# Last letters are hashed to this many values.
+_LETTERS = 64
 _NO_EDIT = "="
 _NO_EDIT_KEY = hash_strings([_NO_EDIT])[0]
 
@@ -26,6 +32,7 @@ class Survivors(NamedTuple):
     queries: Sequence[Query]
     spellings: list[str]
     priors: np.ndarray
+    frequencies: np.ndarray
     sizes: np.ndarray
     support: np.ndarray
 
@@ -40,7 +47,11 @@ def _edit(form: str, spelling: str) -> str:
     return f"{'-' if start else ''}{old}>{new}"
 
 
-def _keys(found: Survivors) -> np.ndarray:
+def _last_letters(words: Sequence[str]) -> np.ndarray:
+    return code_points("".join([word[-1:] or JOIN for word in words])) % _LETTERS
+
+
+def _keys(found: Survivors, word_classes: HashTable) -> np.ndarray:
     spellings, sizes, forms = found.spellings, found.sizes, [form for form, _ in found.queries]
     words, edges = all_edge_words(spellings)
     # What a candidate is, and what it does to its word, matter only where it has rivals.
@@ -52,18 +63,21 @@ def _keys(found: Survivors) -> np.ndarray:
             *words,
             *forms,
             *[spelling[-2:] + "\n" for spelling in spellings],
+            *[spelling[-3:] for spelling in spellings],
             *[spelling + "\n" for _, spelling in pairs],
             *[_edit(*pair) for pair in pairs],
         ]
     )
-    keys = np.zeros((ENDING + 1, len(spellings)), np.uint32)
+    keys = np.zeros((_COLUMNS, len(spellings)), np.uint32)
     rest = hashes[len(words) + len(forms) :]
     keys[:FORM], keys[FORM] = hashes[edges], hashes[len(words) + owners]
-    keys[ENDING] = rest[: len(spellings)]
+    keys[[ENDING, SUFFIX]] = rest[: 2 * len(spellings)].reshape(2, -1)
+    keys[[CLASS, TAIL_CLASS]] = word_classes.get(keys[:FORM])
+    keys[LETTER], keys[FORM_LETTER] = _last_letters(spellings), _last_letters(forms)[owners]
     keys[EDIT] = (
         np.array([forms[i] == s for i, s in zip(owners.tolist(), spellings)]) * _NO_EDIT_KEY
     )
-    keys[WHOLE:ENDING, rivals] = rest[len(spellings) :].reshape(2, -1)
+    keys[WHOLE:ENDING, rivals] = rest[2 * len(spellings) :].reshape(2, -1)
     return keys.T
 
 
@@ -78,43 +92,61 @@ def _appended(array: np.ndarray, used: int, rows: np.ndarray) -> np.ndarray:
 class Shortlists:
     """Words are numbered as they are added. Each has `sizes[word]` rows from `starts[word]`."""
 
-    def __init__(self) -> None:
-        self.count = 0
+    def __init__(self, word_classes: HashTable) -> None:
+        self.count, self._word_classes = 0, word_classes
         self.starts, self.sizes = np.zeros(0, np.int64), np.zeros(0, np.int64)
-        self.dialects, self.support = np.zeros(0, np.uint32), np.zeros((0, 2), np.float32)
+        self.conditions, self.support = np.zeros(0, np.uint32), np.zeros((0, 2), np.float32)
         self.spellings: list[str] = []
-        self.priors = np.zeros(0, np.float32)
-        self.keys = np.zeros((0, ENDING + 1), np.uint32)
+        self.priors, self.frequencies = np.zeros((2, 0), np.float32)
+        self.keys = np.zeros((0, _COLUMNS), np.uint32)
+        # For each word, the prior probability that it changes.
+        self.changes = np.zeros(0, np.float32)
 
     def extend(self, found: Survivors) -> None:
         sizes, words, rows = found.sizes, self.count, len(self.spellings)
         self.starts = _appended(self.starts, words, rows + starts_of(sizes))
         self.sizes = _appended(self.sizes, words, sizes)
         self.support = _appended(self.support, words, found.support)
-        self.dialects = _appended(self.dialects, words, np.array([d for _, d in found.queries]))
-        self.keys = _appended(self.keys, rows, _keys(found))
+        conditions = np.array([condition for _, condition in found.queries])
+        self.conditions = _appended(self.conditions, words, conditions)
+        keys = _keys(found, self._word_classes)
+        self.keys = _appended(self.keys, rows, keys)
+        changes = np.add.reduceat(found.priors * (keys[:, EDIT] != _NO_EDIT_KEY), starts_of(sizes))
+        self.changes = _appended(self.changes, words, changes)
+        self.frequencies = _appended(self.frequencies, rows, found.frequencies)
         self.priors = _appended(self.priors, rows, found.priors)
         self.spellings += found.spellings
         self.count += len(sizes)
 
 
-def lay_out(sentences: Iterable[tuple[Sequence[str], int]]) -> list[Query]:
-    """Sentences of forms, each with its dialect, as padded running text."""
-    queries = [*PADDING]
-    for forms, dialect in sentences:
-        queries += zip(forms, repeat(dialect))
+def lay_out(sentences: Iterable[Sequence[str]], conditions: np.ndarray) -> list[Query]:
+    """Sentences of forms as padded running text. There is a condition for each form in turn."""
+    queries, remaining = [*PADDING], iter(conditions.tolist())
+    for forms in sentences:
+        queries += zip(forms, remaining)
         queries += PADDING
     return queries
 
 
-class Lattice:
-    """Running text in which each position is a word of some shortlists."""
+def padded_lengths(sentences: Iterable[Sequence[str]]) -> np.ndarray:
+    """The lengths for the lattice of `lay_out`. The last padding is a sentence of its own."""
+    return np.array([*map(len, sentences), 0]) + len(PADDING)
 
-    def __init__(self, shortlists: Shortlists, words: np.ndarray) -> None:
+
+class Lattice:
+    """Running text in which each position is a word of some shortlists.
+
+    lengths: how many positions each sentence has in turn, with the padding before it.
+    """
+
+    def __init__(self, shortlists: Shortlists, words: np.ndarray, lengths: np.ndarray) -> None:
+        self.frequencies, self._changes = shortlists.frequencies, shortlists.changes[words]
+        self._lengths = lengths
+        self.sentences = np.arange(len(lengths)).repeat(lengths)
         self.keys, self.priors = shortlists.keys, shortlists.priors
         self.spellings = shortlists.spellings
         self.starts, self.sizes = shortlists.starts[words], shortlists.sizes[words]
-        self.dialects, self.support = shortlists.dialects[words], shortlists.support[words]
+        self.conditions, self.support = shortlists.conditions[words], shortlists.support[words]
 
     def rows(self, positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The candidates at some positions, and how many each has."""
@@ -125,4 +157,21 @@ class Lattice:
         return self.keys[:, EDIT][rows] == _NO_EDIT_KEY
 
     def best(self, positions: np.ndarray) -> np.ndarray:
-        return self.keys.take(self.starts.take(positions), axis=0)
+        return self.keys.take(self.starts.take(positions, mode="clip"), axis=0)
+
+    @cached_property
+    def other_changes(self) -> np.ndarray:
+        """For each position, the expected number of changes in the rest of its sentence, and
+        their share of its words."""
+        totals = np.add.reduceat(self._changes, starts_of(self._lengths))
+        others = np.maximum(totals[self.sentences] - self._changes, 0)
+        return np.array([others, others / (self._lengths[self.sentences] - 1)], np.float32)
+
+    @cached_property
+    def _letter_counts(self) -> np.ndarray:
+        cells = self.sentences * _LETTERS + self.keys[:, FORM_LETTER][self.starts]
+        return np.bincount(cells, minlength=len(self._lengths) * _LETTERS).astype(np.uint16)
+
+    def letter_use(self, positions: np.ndarray, letters: np.ndarray) -> np.ndarray:
+        """How many words of each position's sentence were typed with a last letter."""
+        return self._letter_counts[self.sentences[positions] * _LETTERS + letters]

@@ -11,6 +11,8 @@ from ...alignment.characters import CharacterAligner
 from ...learning.hashing import Strings, code_points
 from ...learning.lexicon import Lexicon
 from ...learning.ranker import ranges
+from ..memory import DIALECT_MASK, DOMAIN_SHIFT
+from .conditions import VARIETY_MASK
 from .network import Characters, build_char_tagger, grow
 from .spellings import COPY, best_spellings
 
@@ -20,7 +22,7 @@ _MOST_LABELS = 500
 _LONGEST_LABEL = 6
 _CHARACTER_DROPOUT = 0.08
 _FARTHEST_POSITION = 8
-_MOST_DIALECTS = 64
+_MOST_DIALECTS, _DIALECTS_A_DOMAIN = 64, 16
 _FREQUENCY_BANDS = 12
 _BANDS_A_ZIPF = 1.5
 # The embedding table holds positions from the start and the end, dialects, the frequencies of
@@ -100,7 +102,7 @@ class Tagger:
             self._rows.take(code_points(_START + _START.join(words)), mode="clip"),
             np.minimum(before, _FARTHEST_POSITION),
             np.minimum(after, _FARTHEST_POSITION) + _FARTHEST_POSITION + 1,
-            (np.array(dialects) % _MOST_DIALECTS).repeat(lengths) + _FIRST_DIALECT,
+            _variety_rows(np.array(dialects)).repeat(lengths) + _FIRST_DIALECT,
             *np.minimum(bands, _FREQUENCY_BANDS - 1)
             + np.arange(FIRST_BAND, _UNKNOWN, _FREQUENCY_BANDS)[:, None],
         ]
@@ -188,6 +190,11 @@ class Tagger:
             for name, param in params.items():
                 network.set_param(name, param.astype(np.float32))
         return tagger
+
+
+def _variety_rows(varieties: np.ndarray) -> np.ndarray:
+    domains = (varieties & VARIETY_MASK) >> DOMAIN_SHIFT
+    return ((varieties & DIALECT_MASK) + domains * _DIALECTS_A_DOMAIN) % _MOST_DIALECTS
 
 
 def _softmax(logits: np.ndarray) -> np.ndarray:

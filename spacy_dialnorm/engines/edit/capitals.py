@@ -1,0 +1,94 @@
+"""Restores the capitals that a standard spelling gives to some words, as German does to nouns."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
+from typing import Any
+
+from ...text.memo import Memo
+from ...text.segments import WORD
+from ..base import Output, Sentence
+
+_NEVER, _SOMETIMES, _ALWAYS = range(3)
+_MOST_WORDS = 150_000
+_LEAST_CUE_COUNT = 2
+# The last part of a compound that is not listed decides for it.
+_SHORTEST_HEAD, _SHORTEST_TAIL = 4, 5
+
+
+class Capitals:
+    """Lowercase words, by whether they are written with a capital.
+
+    always, sometimes: words that have only a form with a capital, and words that have both.
+    never: other words that end like one of the first.
+    cues: words after which one that has both forms takes its capital, such as articles.
+    """
+
+    def __init__(
+        self,
+        always: Iterable[str] = (),
+        sometimes: Iterable[str] = (),
+        never: Iterable[str] = (),
+        cues: Iterable[str] = (),
+    ) -> None:
+        self._lists = [frozenset(words) for words in (always, sometimes, never, cues)]
+        self._always, self._sometimes, self._never, self._cues = self._lists
+        self._kind = Memo(self._kind_of).__getitem__
+
+    def __reduce__(self) -> tuple:
+        return Capitals, tuple(self._lists)
+
+    @classmethod
+    def learn(cls, word_counts: Mapping[str, float], text: Sequence[Sentence]) -> "Capitals":
+        """From a word list that has each word in its right case, and some standard text."""
+        words = sorted(word_counts, key=word_counts.__getitem__, reverse=True)
+        lower = {word for word in words if word.islower()}
+        upper = {word.lower() for word in words[:_MOST_WORDS] if word.istitle()}
+        both, votes = upper & lower, Counter[str]()
+        for sentence in text:
+            for before, word in pairwise(sentence.typed):
+                if before.isalpha() and word.lower() in both:
+                    votes[before.lower()] += 1 if word.istitle() else -1
+        by_ending = cls(upper - lower)
+        return cls(
+            upper - lower,
+            both,
+            [word for word in lower - both if by_ending._kind(word)],
+            [word for word, count in votes.items() if count >= _LEAST_CUE_COUNT],
+        )
+
+    def _kind_of(self, word: str) -> int:
+        if word in self._sometimes:
+            return _SOMETIMES
+        tails = (word[cut:] for cut in range(_SHORTEST_HEAD, len(word) - _SHORTEST_TAIL + 1))
+        is_noun = word in self._always or any(map(self._always.__contains__, tails))
+        return _ALWAYS if is_noun and word not in self._never else _NEVER
+
+    def restore(self, sentence: Sentence, output: Output) -> None:
+        """Put capitals into the norms of the words that were typed without, or that were split."""
+        if not self._always:
+            return
+        typed = sentence.typed or sentence.words
+        # A writer who uses capitals has already decided the doubtful words.
+        trusts_writer = any(word.istitle() for word in typed[1:])
+        before, is_joined = "", False
+        for index, norm in enumerate(output.norms):
+            if sentence.kinds[index] != WORD:
+                before, is_joined = "", False
+            elif norm and (typed[index].islower() or " " in norm):
+                parts = norm.split(" ")
+                for place, part in enumerate(parts):
+                    kind, is_cued = self._kind(part), before in self._cues and not trusts_writer
+                    if (place or not is_joined) and kind + is_cued >= _ALWAYS and kind:
+                        parts[place] = part.capitalize()
+                    before = part
+                output.norms[index], is_joined = " ".join(parts), not output.spaces[index]
+            elif norm:
+                before, is_joined = norm, not output.spaces[index]
+
+    def to_data(self) -> list[Any]:
+        return ["\n".join(sorted(words)) for words in self._lists]
+
+    @classmethod
+    def from_data(cls, data: Sequence[str]) -> "Capitals":
+        return cls(*(words.splitlines() for words in data))

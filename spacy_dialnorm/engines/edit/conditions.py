@@ -1,0 +1,72 @@
+"""What the edit engine knows of a word beside its letters: its sentence's dialect and domain, and
+its own shape. They are packed into one number, by which shortlists are cached."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+import numpy as np
+
+from ...text.memo import Memo
+from ...text.spelling import fold
+from ..base import Sentence
+
+_SHAPE_SHIFT = 24
+VARIETY_MASK = (1 << _SHAPE_SHIFT) - 1
+# The bits of a shape: a capital that starts a sentence or stands inside one, more capitals, a
+# listed name, a capital after a name or title, and a hyphen or digit with no space between.
+INITIAL, CAPITAL, CAPITALS, NAME, AFTER_NAME, ATTACHED = SHAPE_BITS = [1 << n for n in range(6)]
+_ALL_BITS = (1 << len(SHAPE_BITS)) - 1
+# These mark the neighbours that set those bits.
+_OPENS, _BINDS, _TITLE, _LOWERCASE = (_ALL_BITS + 1 << n for n in range(4))
+_OPENING_MARKS = frozenset('.!?:"«»„“”(–—…')
+
+
+def with_shapes(varieties: np.ndarray, shapes: np.ndarray) -> np.ndarray:
+    return varieties | shapes.astype(np.int64) << _SHAPE_SHIFT
+
+
+def shapes_of(conditions: np.ndarray) -> np.ndarray:
+    return conditions >> _SHAPE_SHIFT
+
+
+class ShapeReader:
+    """Finds the shapes of words.
+
+    names: lowercase names, and the titles that stand before names.
+    """
+
+    def __init__(self, names: Iterable[str] = ()) -> None:
+        self.names = frozenset(names)
+        self._own_bits = Memo(self._read).__getitem__
+
+    def __reduce__(self) -> tuple:
+        return ShapeReader, (self.names,)
+
+    def _read(self, word: str) -> int:
+        if not word[0].isalpha():
+            return _OPENS * (word[-1] in _OPENING_MARKS) | _BINDS * (word == "-" or word.isdigit())
+        if word.endswith(".") or word.endswith(":"):
+            return _TITLE if word.endswith(".") else _OPENS
+        bits = (NAME | _TITLE) * (fold(word) in self.names)
+        bits |= CAPITAL * word[0].isupper() | CAPITALS * any(map(str.isupper, word[1:]))
+        return bits | _LOWERCASE * (word != word.upper())
+
+    def __call__(self, sentences: Sequence[Sentence]) -> np.ndarray:
+        """The shape of each word of the sentences in turn."""
+        typed = [sentence.typed or sentence.words for sentence in sentences]
+        sizes = np.array([len(words) for words in typed if words], np.int64)
+        bits = np.array([_OPENS, *map(self._own_bits, chain.from_iterable(typed)), 0])
+        if not len(sizes):
+            return bits[:0]
+        before, own, after = bits[:-2].copy(), bits[1:-1], bits[2:].copy()
+        ends = sizes.cumsum()
+        before[ends - sizes], after[ends - 1] = _OPENS, 0
+        # Capitals say nothing in a sentence that has no others.
+        is_cased = (np.bitwise_or.reduceat(own, ends - sizes) & _LOWERCASE > 0) | (sizes < 3)
+        shapes = own & np.where(is_cased, _ALL_BITS, NAME).repeat(sizes)
+        has_capital = shapes & CAPITAL > 0
+        shapes ^= (has_capital & (before & _OPENS > 0)) * (INITIAL | CAPITAL)
+        shapes |= (has_capital & (before & _TITLE > 0)) * AFTER_NAME
+        joined = ~np.array([True, *chain.from_iterable(s.spaces for s in sentences)], bool)
+        bound = (before & _BINDS > 0) & joined[:-1] | (after & _BINDS > 0) & joined[1:]
+        return shapes | bound * ATTACHED
