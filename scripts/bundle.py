@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from spacy_dialnorm.components.storage import SUFFIX
-from spacy_dialnorm.corpus.files import replacing
+from spacy_dialnorm.files.lines import replacing
 
 
 def main(lang: str) -> None:

@@ -11,12 +11,12 @@ from spacy.language import Language
 
 from spacy_dialnorm.cli.options import load_pipeline
 from spacy_dialnorm.corpus.aligned import Aligned
-from spacy_dialnorm.corpus.files import read_lines, write_lines
 from spacy_dialnorm.corpus.m2 import edits_for
 from spacy_dialnorm.corpus.readers import read_corpus
 from spacy_dialnorm.corpus.resources import read_labelled_text
 from spacy_dialnorm.evaluation.measures import score_norms
-from spacy_dialnorm.evaluation.pipelines import Dialects, predict
+from spacy_dialnorm.evaluation.predictions import Dialects, predict
+from spacy_dialnorm.files.lines import read_lines, write_lines
 
 from .resources import ASSETS, CORPUS
 

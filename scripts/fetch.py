@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import srsly
 
-from spacy_dialnorm.corpus.files import read_lines, replacing, write_lines
+from spacy_dialnorm.files.lines import read_lines, replacing, write_lines
 
 from .resources import ASSETS, norwegian_places, place_of
 

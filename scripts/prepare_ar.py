@@ -5,8 +5,8 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator
 
-from spacy_dialnorm.corpus.files import read_lines, write_lines
 from spacy_dialnorm.corpus.readers import read_corpus
+from spacy_dialnorm.files.lines import read_lines, write_lines
 from spacy_dialnorm.labels import HINT, MADE_UP, UNNAMED
 from spacy_dialnorm.text.arabic import plain_alefs
 

@@ -10,8 +10,8 @@ import regex
 from spacy.util import load_language_data, minibatch, registry
 
 from spacy_dialnorm.corpus.aligned import Aligned
-from spacy_dialnorm.corpus.files import write_lines
 from spacy_dialnorm.corpus.readers import read_corpus
+from spacy_dialnorm.files.lines import write_lines
 from spacy_dialnorm.labels import STANDARD
 from spacy_dialnorm.text.projection import offsets
 from spacy_dialnorm.text.segments import WORD, segment

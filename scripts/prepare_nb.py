@@ -8,8 +8,8 @@ from pathlib import Path
 import regex
 
 from spacy_dialnorm.corpus.aligned import Aligned, align_entries
-from spacy_dialnorm.corpus.files import read_lines, read_text, write_lines
 from spacy_dialnorm.corpus.vertical import word_pair_entry
+from spacy_dialnorm.files.lines import read_lines, read_text, write_lines
 from spacy_dialnorm.labels import STANDARD
 
 from . import resources

@@ -13,7 +13,7 @@ import wordfreq
 
 from spacy_dialnorm.corpus.aligned import Aligned
 from spacy_dialnorm.corpus.docs import write_docs
-from spacy_dialnorm.corpus.files import read_lines, write_lines
+from spacy_dialnorm.files.lines import read_lines, write_lines
 from spacy_dialnorm.labels import FOREIGN
 
 ASSETS = Path("assets")

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import regex
 
-from spacy_dialnorm.corpus.files import read_lines
+from spacy_dialnorm.files.lines import read_lines
 
 from .resources import ASSETS
 

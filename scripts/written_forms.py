@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 import regex
 from spacy.util import load_language_data, registry
 
-from spacy_dialnorm.corpus.files import replacing
+from spacy_dialnorm.files.lines import replacing
 from spacy_dialnorm.tagging.conventions import DATA, form_key
 from spacy_dialnorm.text.arabic import plain_alefs
 

@@ -11,9 +11,9 @@ from spacy.tokens import Doc
 
 from .components.normalizer import DialectNormalizer
 from .errors import DialnormError
+from .files.batches import batches
 from .pipelines import NORMALIZER, find_pipes, load_pipeline
 from .streams.annotator import Annotator
-from .streams.batches import batches
 
 _LOADING = Lock()
 

@@ -18,7 +18,7 @@ from spacy.tokens import DocBin
 from spacy_dialnorm import DialnormError, pipelines
 from spacy_dialnorm.cli import options
 from spacy_dialnorm.corpus.readers import read_corpus
-from spacy_dialnorm.corpus.rows import unguard_formula
+from spacy_dialnorm.files.rows import unguard_formula
 from spacy_dialnorm.streams.sources import read_texts
 from spacy_dialnorm.streams.tables import write_table
 

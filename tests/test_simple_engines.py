@@ -18,7 +18,7 @@ from spacy_dialnorm.corpus.m2 import edits_for
 from spacy_dialnorm.corpus.readers import read_corpus
 from spacy_dialnorm.engines.neural import engine as neural
 from spacy_dialnorm.evaluation.measures import score_norms
-from spacy_dialnorm.evaluation.pipelines import predict
+from spacy_dialnorm.evaluation.predictions import predict
 
 from .conftest import ROOT
 

@@ -64,7 +64,7 @@ def test_swedish_model_meets_its_target(bundled, corpora, monkeypatch):
     from scripts import prepare_sv
     from spacy_dialnorm.corpus.aligned import align_entries
     from spacy_dialnorm.evaluation.measures import score_norms
-    from spacy_dialnorm.evaluation.pipelines import predict
+    from spacy_dialnorm.evaluation.predictions import predict
 
     if not (corpora / "swedia-finland").exists():
         pytest.skip("needs SweDia")

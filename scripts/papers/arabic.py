@@ -13,7 +13,7 @@ from thinc.api import Config
 from spacy_dialnorm.corpus.readers import read_corpus
 from spacy_dialnorm.engines.seq2seq.controls import CONTROLS
 from spacy_dialnorm.evaluation.baselines import do_nothing
-from spacy_dialnorm.evaluation.pipelines import Dialects, predict
+from spacy_dialnorm.evaluation.predictions import Dialects, predict
 from spacy_dialnorm.evaluation.results import Evaluation
 from spacy_dialnorm.training.run import use_gpu
 

@@ -15,8 +15,8 @@ from spacy.language import Language
 
 from spacy_dialnorm.corpus.aligned import Aligned
 from spacy_dialnorm.corpus.docs import from_doc
-from spacy_dialnorm.corpus.files import read_lines, write_lines
 from spacy_dialnorm.evaluation.measures import score_norms
+from spacy_dialnorm.files.lines import read_lines, write_lines
 
 from . import runs
 from .runs import MADAR

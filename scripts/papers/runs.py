@@ -14,10 +14,10 @@ from thinc.api import Config
 
 from spacy_dialnorm.corpus.aligned import Aligned
 from spacy_dialnorm.corpus.docs import write_docs
-from spacy_dialnorm.corpus.files import write_lines
 from spacy_dialnorm.corpus.m2 import edits_for
 from spacy_dialnorm.corpus.readers import read_corpus
 from spacy_dialnorm.evaluation.measures import GoldEdits
+from spacy_dialnorm.files.lines import write_lines
 
 CONFIGS = Path(__file__).parents[2] / "configs"
 MADAR = Path("assets/madar-coda")

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from spacy_dialnorm.corpus.files import read_lines
+from spacy_dialnorm.files.lines import read_lines
 from spacy_dialnorm.tagging.parts import Part, main_part
 
 from ..prepare_nb import utterances

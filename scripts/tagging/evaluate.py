@@ -14,7 +14,7 @@ from spacy_dialnorm.alignment.texts import SET_ASIDE
 from spacy_dialnorm.components.tagger import DialectTagger
 from spacy_dialnorm.corpus.aligned import align_entries
 from spacy_dialnorm.corpus.docs import to_doc
-from spacy_dialnorm.corpus.files import read_text, write_lines
+from spacy_dialnorm.files.lines import read_text, write_lines
 
 from ..prepare_ar import TWEET_GROUPS
 from ..prepare_sv import TEST_GROUP, swedia

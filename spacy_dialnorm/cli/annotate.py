@@ -12,8 +12,8 @@ from typer import Argument, Option
 
 from ..components.base import DialectPipe
 from ..components.normalizer import DialectNormalizer
-from ..corpus.files import STDIN, check_encoding
 from ..errors import DialnormError
+from ..files.lines import STDIN, check_encoding
 from ..streams.formats import TABLES, InputFormat, OutputFormat
 from ..streams.jobs import Job, plan
 from ..streams.results import Identified, Normalized, Results, ResultsFor

@@ -11,15 +11,15 @@ from typer import Argument, Option
 
 from ..components.storage import bundled_languages
 from ..corpus.aligned import Aligned
-from ..corpus.entries import Columns, tidy
-from ..corpus.files import read_lines, write_lines
+from ..corpus.entries import Columns
 from ..corpus.m2 import edits_for
 from ..corpus.readers import read_corpus
 from ..display.report import render_report
 from ..errors import DialnormError, FileError
 from ..evaluation import tables
-from ..evaluation.pipelines import Dialects, predict, score_identification
+from ..evaluation.predictions import Dialects, predict, score_identification
 from ..evaluation.results import Evaluation
+from ..files.lines import read_lines, tidy, write_lines
 from . import options
 from .running import load_normalizer
 from .show import check_page_name, save_page

@@ -7,10 +7,9 @@ import spacy
 from spacy.language import Language
 from typer import Option
 
-from ..corpus.entries import tidy
-from ..corpus.files import stream_lines
 from ..corpus.replacements import read_replacements
 from ..errors import DialnormError
+from ..files.lines import stream_lines, tidy
 from ..pipelines import find_pipes as find_pipes
 from ..pipelines import load_pipeline as load_pipeline
 

@@ -9,11 +9,11 @@ from typing import Annotated
 from tqdm import tqdm
 from typer import Option
 
-from ..corpus.files import STDIN
 from ..corpus.review import HEADER, SUFFIXES
 from ..errors import FileError
 from ..evaluation.doubts import Doubts
-from ..streams.batches import batches
+from ..files.batches import batches
+from ..files.lines import STDIN
 from ..streams.sources import Record, read_texts
 from ..streams.tables import write_table
 from . import options

@@ -7,9 +7,9 @@ from typing import Annotated
 
 from typer import Option
 
-from ..corpus.files import STDIN, write_lines
 from ..display.view import LIMIT, render
 from ..errors import FileError
+from ..files.lines import STDIN, write_lines
 from ..streams.sources import read_texts
 from . import options
 from .annotate import File

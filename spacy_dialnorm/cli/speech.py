@@ -6,13 +6,14 @@ from typing import Any
 
 from spacy.language import Language
 
-from ..corpus.entries import Columns, is_header, tidy
+from ..corpus.entries import Columns, is_header
 from ..corpus.readers import read_corpus
 from ..errors import FileError
 from ..evaluation.measures import error_rates
 from ..evaluation.significance import paired_test
 from ..evaluation.speech import SpeechScorer
 from ..evaluation.utterances import pair_utterances
+from ..files.lines import tidy
 from ..streams.formats import input_format
 from ..streams.sources import read_texts
 

@@ -14,14 +14,14 @@ from typer import Argument, Exit, Option
 
 from ..corpus.aligned import Aligned
 from ..corpus.docs import write_docs
-from ..corpus.entries import Columns, tidy
-from ..corpus.files import read_lines, write_lines
+from ..corpus.entries import Columns
 from ..corpus.resources import read_word_list
 from ..corpus.review import is_correction
 from ..errors import DialnormError, FileError
 from ..evaluation.baselines import do_nothing, most_frequent_replacement
 from ..evaluation.measures import score_norms
-from ..evaluation.pipelines import predict, score_identification
+from ..evaluation.predictions import predict, score_identification
+from ..files.lines import read_lines, tidy, write_lines
 from ..labels import LEFT_ALONE, STANDARD, STANDARD_LABELS, UNNAMED
 from ..training.output import OutputFolder
 from ..training.plan import choose_start, make_config

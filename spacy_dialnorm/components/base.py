@@ -18,8 +18,8 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 
 from ..attributes.dialects import write_doc_dialect
-from ..corpus.files import replacing
 from ..errors import DialnormError, FileError
+from ..files.lines import replacing
 from ..identification.documents import Identification
 from ..identification.identifier import Identifier
 from ..labels import LEFT_ALONE, UNNAMED, split_domain

@@ -11,9 +11,9 @@ from spacy.vocab import Vocab
 
 from ..attributes.norms import Tokens, has_norms, read_norms, write_norms
 from ..errors import DialnormError, FileError
+from ..files.lines import replacing
 from ..text.projection import project
 from .aligned import Aligned
-from .files import replacing
 
 
 def to_doc(nlp: Language, sentence: Aligned) -> Doc:

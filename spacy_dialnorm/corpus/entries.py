@@ -42,10 +42,6 @@ class Columns(NamedTuple):
 USUAL_COLUMNS = Columns()
 
 
-def tidy(text: str) -> str:
-    return " ".join(text.split())
-
-
 def plain_name(name: str) -> str:
     return regex.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold())
 

@@ -6,9 +6,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import FileError
-from ..evaluation.maxmatch import Edit
+from ..files.lines import read_lines
 from .entries import Columns, Entry
-from .files import read_lines
+
+
+class Edit(NamedTuple):
+    """Source words from `start` to `end` are to be replaced by any one of the corrections."""
+
+    start: int
+    end: int
+    corrections: tuple[str, ...]
 
 
 class Annotated(NamedTuple):

@@ -8,11 +8,11 @@ from pathlib import Path
 from spacy.vocab import Vocab
 
 from ..errors import FileError
+from ..files.lines import visible_files
 from ..labels import LEFT_ALONE
 from .aligned import Aligned, align_entries
 from .docs import from_doc, read_docs
 from .entries import USUAL_COLUMNS, Columns, Entry
-from .files import visible_files
 from .m2 import read_m2
 from .parallel import read_parallel
 from .review import read_review

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ..errors import FileError
-from .entries import USUAL_COLUMNS, Columns, find_columns, tidy
-from .rows import Delimited, Row, Workbook, cell_text, first_filled, unguard_formula
+from ..files.lines import tidy
+from ..files.rows import Delimited, Row, Workbook, cell_text, first_filled, unguard_formula
+from .entries import USUAL_COLUMNS, Columns, find_columns
 
 _HEADERS = (USUAL_COLUMNS, Columns("from", "to"), Columns(None, "replacement"))
 

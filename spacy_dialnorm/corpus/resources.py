@@ -6,7 +6,7 @@ from pathlib import Path
 import regex
 
 from ..errors import FileError
-from .files import read_lines
+from ..files.lines import read_lines
 
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}'’]*")
 _GROUPED = regex.compile(r"[1-9]\d{0,2}(?:[.,'’ \u00a0\u202f]\d{3})+")

@@ -9,10 +9,8 @@ import regex
 
 from ..alignment.texts import SET_ASIDE, align
 from ..errors import FileError
-from ..text.spelling import fold
-from .aligned import Aligned
-from .entries import plain_name, tidy
-from .rows import (
+from ..files.lines import tidy
+from ..files.rows import (
     Delimited,
     Row,
     Workbook,
@@ -21,6 +19,9 @@ from .rows import (
     too_many_cells,
     unguard_formula,
 )
+from ..text.spelling import fold
+from .aligned import Aligned
+from .entries import plain_name
 
 # The gold score of a word that a person has corrected.
 CORRECTED = -1.0

@@ -10,8 +10,8 @@ import regex
 from rapidfuzz.distance import Indel
 
 from ..errors import FileError
-from .entries import Columns, Entry, find_columns, is_header, plain_name, tidy
-from .rows import (
+from ..files.lines import tidy
+from ..files.rows import (
     HEADER_ROWS,
     Delimited,
     Row,
@@ -23,6 +23,7 @@ from .rows import (
     too_many_cells,
     unguard_formula,
 )
+from .entries import Columns, Entry, find_columns, is_header, plain_name
 
 _NAME_THEM = "Name them with --source-column and --target-column"
 # Two names that are only counted, as in "col1, col2" or "Text A, Text B".

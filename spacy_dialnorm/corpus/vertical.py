@@ -10,8 +10,8 @@ import regex
 
 from ..alignment.texts import WORD_PAIR_TOLERANCE
 from ..errors import FileError
-from .entries import Columns, Entry, find_columns, is_header, tidy
-from .files import read_lines
+from ..files.lines import read_lines, tidy
+from .entries import Columns, Entry, find_columns, is_header
 
 _INNER_UNDERSCORE = regex.compile(r"(?<=[\p{L}\p{M}])_(?=\p{L})")
 _TAG = regex.compile(r"<(/?)([\w?!-]+)([^\t]*)>")

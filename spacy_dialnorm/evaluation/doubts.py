@@ -7,8 +7,8 @@ from operator import attrgetter
 from spacy.tokens import Doc, Span
 
 from ..attributes.norms import read_norm
-from ..corpus.entries import tidy
 from ..corpus.review import Doubt
+from ..files.lines import tidy
 from ..text.spelling import MAX_WORD_LENGTH, fold
 from .words import respellings
 

@@ -2,21 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
+
+from ..corpus.m2 import Edit
 
 _MOST_UNCHANGED = 2
 Cell = tuple[int, int]
 Lattice = dict[Cell, set[tuple[Cell, bool]]]
-
-
-class Edit(NamedTuple):
-    """Source words from `start` to `end` are to be replaced by any one of the corrections."""
-
-    start: int
-    end: int
-    corrections: tuple[str, ...]
 
 
 def count_edits(source: Sequence[str], hypothesis: Sequence[str], gold: Sequence[Edit]) -> Cell:

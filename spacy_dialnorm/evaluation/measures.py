@@ -12,8 +12,9 @@ import regex
 from rapidfuzz.distance import Levenshtein
 
 from ..corpus.aligned import Aligned
+from ..corpus.m2 import Edit
 from ..errors import DialnormError
-from .maxmatch import Edit, count_edits
+from .maxmatch import count_edits
 from .words import split_words, word_groups, word_pieces
 
 # MaxMatch takes time and memory quadratic in the length of a sentence.

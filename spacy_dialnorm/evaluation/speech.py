@@ -10,7 +10,7 @@ from spacy.language import Language
 from ..corpus.aligned import Aligned
 from ..text.spelling import fold, match_case
 from .measures import Counts, check_length, count_errors, error_rates, summarize
-from .pipelines import normalize_texts
+from .predictions import normalize_texts
 from .words import split_words
 
 

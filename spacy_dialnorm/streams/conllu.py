@@ -6,7 +6,7 @@ from typing import BinaryIO
 from spacy.tokens import Doc, Span, Token
 
 from ..attributes.norms import has_norms, read_norm
-from ..corpus.entries import tidy
+from ..files.lines import tidy
 from .tables import encode
 from .workers import Batch
 

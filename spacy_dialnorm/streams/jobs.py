@@ -8,8 +8,8 @@ from pathlib import Path
 from stat import S_ISREG
 from typing import NamedTuple
 
-from ..corpus.files import STDIN, visible_files
 from ..errors import DialnormError, FileError
+from ..files.lines import STDIN, visible_files
 from .formats import OUTPUT_SUFFIXES, OutputFormat, input_format, output_format, suffix_of
 from .sources import Reading, folder_files
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..corpus.entries import USUAL_COLUMNS, find_columns, plain_name
-from ..corpus.rows import Row, extent, first_filled
 from ..errors import FileError
+from ..files.rows import Row, extent, first_filled
 
 # In order of preference. "source" is not among them: in exported tweets, it names an app.
 _TEXT_NAMES = """fulltext text tweettext tweet rawcontent content message comment body sentence

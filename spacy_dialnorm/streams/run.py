@@ -9,9 +9,9 @@ from typing import BinaryIO
 
 from tqdm import tqdm
 
-from ..corpus.files import STDIN, replacing
 from ..errors import DialnormError, FileError
-from .batches import LARGEST, SMALLEST, arriving_batches, batches
+from ..files.batches import LARGEST, SMALLEST, arriving_batches, batches
+from ..files.lines import STDIN, replacing
 from .conllu import describe_conllu, write_conllu
 from .docbins import describe_doc_bin, write_doc_bin
 from .jobs import Job

@@ -8,8 +8,9 @@ from itertools import chain, tee
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..corpus.files import BOM, STDIN, raw_lines, visible_files
-from ..corpus.rows import (
+from ..errors import FileError
+from ..files.lines import BOM, STDIN, raw_lines, visible_files
+from ..files.rows import (
     Delimited,
     Row,
     Workbook,
@@ -18,7 +19,6 @@ from ..corpus.rows import (
     json_objects,
     too_many_cells,
 )
-from ..errors import FileError
 from .formats import DELIMITERS, INPUT_SUFFIXES, InputFormat, input_format
 from .layout import Layout, MissingColumn, Wanted, column_names, find_layout
 

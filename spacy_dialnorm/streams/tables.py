@@ -6,9 +6,9 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from ..corpus.files import BOM, replacing
-from ..corpus.rows import cell_text, guard_formula
 from ..errors import FileError
+from ..files.lines import BOM, replacing
+from ..files.rows import cell_text, guard_formula
 from .formats import DELIMITERS, TABLES
 
 

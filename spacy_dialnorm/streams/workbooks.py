@@ -17,8 +17,8 @@ import openpyxl
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.utils import column_index_from_string, get_column_letter
 
-from ..corpus.rows import Workbook, cell_text
 from ..errors import DialnormError
+from ..files.rows import Workbook, cell_text
 from .layout import Layout
 
 _LONGEST_CELL = 32_767

@@ -11,8 +11,8 @@ from typing import Any
 
 from spacy.language import Language
 
-from ..corpus.files import too_long
 from ..errors import DialnormError, FileError
+from ..files.lines import too_long
 from .annotator import Annotator, Describe
 from .sources import Record
 

@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any, BinaryIO
 
-from ..corpus.files import BOM, split_end
-from ..corpus.rows import Row
+from ..files.lines import BOM, split_end
+from ..files.rows import Row
 from .formats import OutputFormat
 from .layout import free_names
 from .sources import DelimitedSource, JsonSource, Record, Source, WorkbookSource

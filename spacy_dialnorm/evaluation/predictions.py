@@ -7,7 +7,6 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..components.normalizer import DialectNormalizer
 from ..corpus.aligned import Aligned
 from ..corpus.docs import from_doc
 from .measures import score_dialects
@@ -24,8 +23,9 @@ class Dialects(StrEnum):
 def predict(
     nlp: Language, gold: Sequence[Aligned], dialects: Dialects = Dialects.predicted
 ) -> list[Aligned]:
-    normalizers = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, DialectNormalizer)]
-    muted = [pipe for pipe in normalizers if pipe.use_dialect and dialects == Dialects.none]
+    """What a pipeline makes of the source of each gold sentence."""
+    pipes: list[Any] = [pipe for _, pipe in nlp.pipeline if dialects == Dialects.none]
+    muted = [pipe for pipe in pipes if getattr(pipe, "use_dialect", False)]
     try:
         for pipe in muted:
             pipe.use_dialect = False

@@ -59,6 +59,11 @@ def too_long(path: Path, line: int, limit: int) -> FileError:
     return FileError(path, line, f"longer than {limit:,} characters. Divide the text.")
 
 
+def tidy(text: str) -> str:
+    """The text with one space between its words, and none around them."""
+    return " ".join(text.split())
+
+
 def split_end(line: str) -> tuple[str, str]:
     """A line's content, and its line end."""
     content = line.rstrip("\r\n")

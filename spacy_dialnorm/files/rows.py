@@ -19,7 +19,7 @@ from zipfile import BadZipFile
 import regex
 
 from ..errors import FileError
-from .files import BOM, LONGEST_LINE, STDIN, raw_lines
+from .lines import BOM, LONGEST_LINE, STDIN, raw_lines
 
 # A header is looked for among this many filled rows.
 HEADER_ROWS = 30

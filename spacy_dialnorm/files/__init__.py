@@ -1,0 +1,1 @@
+"""Lines, tables and workbooks, in and out."""
