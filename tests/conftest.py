@@ -36,14 +36,19 @@ def bundled():
     return load
 
 
+def run_command(*args):
+    result = CliRunner().invoke(app, [str(arg) for arg in args], catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result
+
+
+def notes_of(*args):
+    return run_command(*args).stderr
+
+
 @pytest.fixture(scope="session")
 def dialnorm():
-    def run(*args):
-        result = CliRunner().invoke(app, [str(arg) for arg in args], catch_exceptions=False)
-        assert result.exit_code == 0, result.output
-        return result.stdout
-
-    return run
+    return lambda *args: run_command(*args).stdout
 
 
 @pytest.fixture(scope="session")

@@ -22,6 +22,8 @@ from spacy_dialnorm.files.rows import unguard_formula
 from spacy_dialnorm.streams.sources import read_texts
 from spacy_dialnorm.streams.tables import write_table
 
+from .conftest import notes_of
+
 RAW, NORMAL = "فيك تغيرلي مقعدي؟", "فيك تغير لي مقعدي؟"
 MERGED = "أنا بعطيك رقم تلفونو و عنوانو ."
 BOM = "\ufeff"
@@ -345,3 +347,46 @@ def test_an_error_halfway_leaves_the_earlier_output(normalize, output):
 def test_errors_name_the_cause(normalize, name, content, options, message):
     with pytest.raises(DialnormError, match=message):
         normalize(save(name, content), *options.split())
+
+
+def snapshot():
+    return {name: Path(name).read_bytes() for name in files_under(".")}
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "normalize corpus -l ar -o corpus/old",
+        "identify corpus -l ar -o corpus/old",
+        "normalize corpus -l ar -o keep.txt --keep-file keep.txt",
+        "normalize corpus -l ar -o own.csv --replacements own.csv",
+        "normalize corpus/a.txt -l ar -o lists --keep-file lists/a.txt",
+        "normalize corpus/a.txt -m lists -o lists/a.txt",
+        "show corpus -l ar -o keep.html --keep-file keep.html",
+        "convert pairs pairs/a.spacy",
+        "convert keep.txt pairs/a.spacy --target pairs/a.spacy",
+        "evaluate own.csv -p found.json -o found.json",
+        "evaluate own.csv -p keep.txt --reference keep.html --report keep.html",
+    ],
+)
+def test_no_command_writes_over_what_it_reads(dialnorm, command):
+    texts = "corpus/0.txt corpus/a.txt keep.txt keep.html found.json lists/a.txt pairs/a.spacy"
+    for name in texts.split():
+        save(name, f"{RAW}\n")
+    save("corpus/old/a.txt", "an original\n")
+    save("own.csv", "source,target\na,b\n")
+    before = snapshot()
+    with pytest.raises(DialnormError, match="the input"):
+        dialnorm(*command.split())
+    assert snapshot() == before
+
+
+def test_linked_subfolders_are_read_and_all_that_is_skipped_is_named(folder):
+    for name in ("in/~a.txt", "in/~old/b.txt", "far/c.txt", *(f"in/{n}.wav" for n in range(5))):
+        save(name, f"{RAW}\n")
+    for link, place in (("in/linked", "../far"), ("far/back", "../in"), ("in/gone.txt", "none")):
+        Path(link).symlink_to(place)
+    notes = notes_of("normalize", "-l", "ar", folder, "-o", "out")
+    assert {"~a.txt", "~old/b.txt", "linked/c.txt"} <= set(files_under("out"))
+    for name in (".git", "~$d.xlsx", "4.wav", "e.wav", "gone.txt", "back", "speakers.csv"):
+        assert name in notes

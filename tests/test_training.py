@@ -7,9 +7,10 @@ from typer.testing import CliRunner
 
 from spacy_dialnorm import DialnormError, make_example
 from spacy_dialnorm.cli import app
+from spacy_dialnorm.engines.lookup import LookupEngine
 from spacy_dialnorm.training.output import OutputFolder
 
-from .conftest import ROOT
+from .conftest import ROOT, notes_of, run_command
 
 PAIRS = [
     ("ja eh vet int", "jag vet inte", "A"),
@@ -161,3 +162,106 @@ def test_a_review_file_can_stand_beside_a_corpus(dialnorm, tmp_path):
     options = "-o", tmp_path / "m", "--engine", "lookup", "--encoding", "cp1252"
     dialnorm("train", tmp_path / "a.csv", review, *options)
     assert spacy.load(tmp_path / "m")("ja vet int så")._.normalized == "jo vet inte så"
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_only_what_the_command_made_is_replaced(dialnorm, toy_corpus, tmp_path):
+    made, changed, foreign = tmp_path / "made", tmp_path / "changed", tmp_path / "foreign"
+    train = "train", toy_corpus, "--engine", "lookup", "--output"
+    dialnorm(*train, made)
+    nlp = spacy.load(made)
+    nlp.add_pipe("sentencizer")
+    nlp.to_disk(changed)
+    spacy.blank("en").to_disk(foreign)
+    before = contents(tmp_path)
+    for folder in (changed, foreign):
+        with pytest.raises(DialnormError, match="did not make this pipeline"):
+            dialnorm(*train, folder)
+    with pytest.raises(DialnormError, match="into the input"):
+        dialnorm(*train, made, "--base-model", made)
+    assert contents(tmp_path) == before
+
+
+def test_the_output_of_an_earlier_release_is_replaced(dialnorm, toy_corpus, tmp_path):
+    nlp = spacy.blank("sv")
+    nlp.add_pipe("dialect_normalizer")
+    nlp.config["paths"].update(word_list=None, labelled_text=None)
+    nlp.to_disk(tmp_path / "m")
+    dialnorm("train", toy_corpus, "--engine", "lookup", "--output", tmp_path / "m")
+    assert spacy.load(tmp_path / "m")("chichi lacho")._.dialect == "hill"
+
+
+class OwnEngine(LookupEngine):
+    kind = "own"
+
+
+spacy.registry.misc.register("tests.OwnEngine.v1", func=lambda: OwnEngine())
+LISTENING = {
+    "@misc": "spacy_dialnorm.ListeningEditEngine.v1",
+    "model": {"@architectures": "spacy_dialnorm.CharTagger.v1"},
+    "tok2vec": {"@architectures": "spacy.Tok2VecListener.v1", "width": 96},
+}
+
+
+@pytest.mark.parametrize("engine", [{"@misc": "tests.OwnEngine.v1"}, LISTENING])
+def test_a_base_keeps_its_engine_and_its_other_components(dialnorm, tmp_path, engine):
+    nlp = spacy.blank("sv")
+    nlp.tokenizer.add_special_case("xy", [{"ORTH": "x"}, {"ORTH": "y"}])
+    nlp.add_pipe("tok2vec")
+    nlp.add_pipe("dialect_normalizer", name="mine", config={"engine": engine, "keep": ["ja"]})
+    examples = [make_example(nlp, "dasch bra", "das ist bra")]
+    nlp.initialize(lambda: examples)
+    nlp.update(examples)
+    nlp.add_pipe("entity_ruler").add_patterns([{"label": "LOC", "pattern": "Vasa"}])
+    nlp.meta["performance"] = {"ents_f": 0.9, "norm_wer": 0.5}
+    nlp.to_disk(tmp_path / "base")
+    corpus = tmp_path / "a.csv"
+    corpus.write_text("source,target\n" + "int ja,inte jag\n" * 10)
+    options = "--base-model", tmp_path / "base", "--max-steps", 30
+    dialnorm("train", corpus, "-o", tmp_path / "new", *options)
+    new = spacy.load(tmp_path / "new")
+    assert (new.lang, new.pipe_names) == ("sv", nlp.pipe_names)
+    assert new.get_pipe("tok2vec").model.to_bytes() == nlp.get_pipe("tok2vec").model.to_bytes()
+    assert new("int ja")._.normalized == "inte ja"
+    assert (len(new("xy")), new("Vasa").ents[0].label_) == (2, "LOC")
+    assert new.meta["performance"]["ents_f"] == 0.9
+
+
+def test_a_review_file_gives_no_scores(dialnorm, tmp_path):
+    review = write_review(tmp_path / "review.csv")
+    dialnorm("train", review, "-o", tmp_path / "m", "--base-model", "sv")
+    meta = spacy.util.load_meta(tmp_path / "m/meta.json")
+    assert (meta["lang"], meta["performance"]) == ("sv", {})
+    for command in (["evaluate", "-l", "sv"], ["train", review, "-o", tmp_path / "n", "--dev"]):
+        with pytest.raises(DialnormError, match="gives no scores"):
+            dialnorm(*command, review)
+
+
+def test_fine_tuning_says_when_it_did_harm(tmp_path):
+    corpus, dev = tmp_path / "a.csv", tmp_path / "dev.csv"
+    loose = "hunden sprang bort igår kväll,vi fick aldrig mera syn\n"
+    corpus.write_text("source,target\n" + "int kan ja,icke kan jag\n" * 5 + loose, "utf-8")
+    dev.write_text("source,target\nja vet int va di jör,jag vet inte vad de gör\n", "utf-8")
+    result = run_command("train", corpus, "--dev", dev, "-o", tmp_path / "m", "--base-model", "sv")
+    names = [line[:13].strip() for line in result.stdout.splitlines()[1:]]
+    assert names == ["Do nothing", "Most frequent", "Base model", "This model"]
+    assert "worse than 'Base model'" in result.stderr
+    assert "Much of this corpus is paraphrase" in result.stderr
+
+
+def test_wordfreq_is_the_default_word_list(tmp_path):
+    pytest.importorskip("wordfreq")
+    train = "train", ROOT / "docs/examples/pairs.csv", "--max-steps", 1, "-l", "is", "-o"
+    assert "words of wordfreq" in notes_of(*train, tmp_path / "with")
+    assert "words of wordfreq" not in notes_of(*train, tmp_path / "without", "--no-wordfreq")
+    sizes = [sum(map(len, contents(tmp_path / name).values())) for name in ("with", "without")]
+    assert sizes[0] > sizes[1] + 50_000
+
+
+def test_a_trained_pipeline_can_be_trained_further(dialnorm, toy_corpus, tmp_path):
+    dialnorm("train", toy_corpus, "--engine", "lookup", "--output", tmp_path)
+    nlp = spacy.load(tmp_path)
+    assert nlp.resume_training().learn_rate > 0

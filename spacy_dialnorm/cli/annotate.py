@@ -77,7 +77,8 @@ def normalize(
 ) -> None:
     """Write each line, or a table's column, in its conventional spelling."""
     reading = Reading(column, dialect_column, check_encoding(encoding), input_format)
-    jobs = plan(file, output, reading, format, "jsonl" if alternatives else None)
+    also_read = keep_file, replacements, model
+    jobs = plan(file, output, reading, format, also_read, "jsonl" if alternatives else None)
     if alternatives and jobs[0].format not in ("jsonl", "spacy"):
         raise DialnormError(
             "--alternatives needs JSON Lines. Give an --output that ends in .jsonl."
@@ -106,7 +107,7 @@ def identify(
 ) -> None:
     """Write the dialect of each line or row. In plain text, - stands for none."""
     reading = Reading(column, None, check_encoding(encoding), input_format)
-    jobs = plan(file, output, reading, format)
+    jobs = plan(file, output, reading, format, [model])
     load = partial(options.load_pipeline, lang, model, "dialect_identifier")
     nlp = load()
     pipes = options.find_pipes(nlp, DialectPipe)

@@ -1,6 +1,5 @@
 """The `convert` command."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -12,7 +11,11 @@ from ..corpus.entries import Columns
 from ..corpus.readers import read_corpus
 from ..corpus.review import is_correction
 from ..errors import FileError
+from ..files.lines import note
+from ..files.paths import check_outputs
 from .options import DialectColumn, Encoding, SourceColumn, Target, TargetColumn, blank
+
+_MOST_PARAPHRASE = 0.1
 
 
 def convert(
@@ -28,8 +31,9 @@ def convert(
     """Align a corpus and save it for `spacy train`."""
     if output.is_dir():
         output /= f"{corpus.resolve().stem}.spacy"
-    if output.suffix != ".spacy" or output.resolve() == corpus.resolve():
-        raise FileError(output, None, "the output must be a new file whose name ends in .spacy.")
+    if output.suffix != ".spacy":
+        raise FileError(output, None, "give the output a name that ends in .spacy.")
+    check_outputs([output], [corpus, target])
     nlp = blank(lang)
     columns = Columns(source_column, target_column, dialect_column)
     write_docs(output, nlp, read_and_report(corpus, target, columns, encoding))
@@ -49,5 +53,10 @@ def read_and_report(
         )
     if corrections := len(sentences) - len(whole):
         counts.append(f"{corrections:,} correction{'s' * (corrections > 1)}")
-    print(f"{path}: {'; '.join(counts)}", file=sys.stderr)
+    note(f"{path}: {'; '.join(counts)}")
+    if whole and set_aside > _MOST_PARAPHRASE * words:
+        note(
+            "Much of this corpus is paraphrase, not respelling, so a model will learn wrong "
+            "changes from it. It needs pairs that correspond word for word."
+        )
     return sentences

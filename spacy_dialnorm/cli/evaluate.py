@@ -1,7 +1,7 @@
 """The `evaluate` command."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,12 +14,14 @@ from ..corpus.aligned import Aligned
 from ..corpus.entries import Columns
 from ..corpus.m2 import edits_for
 from ..corpus.readers import read_corpus
+from ..corpus.review import check_gold
 from ..display.report import render_report
 from ..errors import DialnormError, FileError
 from ..evaluation import tables
 from ..evaluation.predictions import Dialects, predict, score_identification
 from ..evaluation.results import Evaluation
 from ..files.lines import read_lines, tidy, write_lines
+from ..files.paths import check_outputs
 from . import options
 from .running import load_normalizer
 from .show import check_page_name, save_page
@@ -74,6 +76,8 @@ def evaluate(
         raise FileError(output, None, "the scores are JSON. Give a name that ends in .json.")
     if report:
         check_page_name(report)
+    read = gold, target, predictions, model, m2, against, *(reference or ())
+    check_outputs(filter(None, (output, report)), read)
     columns = Columns(source_column, target_column, dialect_column)
     if normalize_both:
         if not predictions:
@@ -100,7 +104,7 @@ def evaluate(
         m2 = m2 or (gold if gold.suffix.lower() == ".m2" else None)
         named = [(str(predictions or lang or model), predictions or load_normalizer(lang, model))]
         named += [(against, _find_system(against))] if against else []
-        sentences = read_corpus(gold, target, columns, encoding)
+        sentences = check_gold(gold, read_corpus(gold, target, columns, encoding))
         scores = _score_systems(sentences, named, dialects, m2, reference or [], encoding)
         shown = [tables.dialect_table(scores)]
         shown += [tables.comparison_table(scores)] if against else []
@@ -165,7 +169,3 @@ def _read_versions(path: Path, gold: Sequence[Aligned], encoding: str) -> list[A
         problem = f"{len(lines)} lines for {len(gold)} gold sentences. Give one line for each."
         raise FileError(path, None, problem)
     return [Aligned.from_pair(sentence.source, line) for sentence, line in zip(gold, lines)]
-
-
-def print_table(rows: Sequence[tuple[str, Mapping[str, Any]]]) -> None:
-    print(*tables.score_table(rows).lines(), sep="\n")

@@ -3,6 +3,7 @@
 import shlex
 import sys
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Annotated
 
@@ -56,10 +57,12 @@ def review(
             "If the text is in a dialect, name that with --dialect.",
         )
     write_table(output, HEADER, (doubt.cells() for doubt in found))
-    retrain = ["train", str(output), "--base-model", str(lang or model), "--lang", str(nlp.lang)]
+    names = (f"corrected-{number}" if number > 1 else "corrected" for number in count(1))
+    folder = next(name for name in names if not Path(name).exists())
+    retrain = ["train", str(output), "--base-model", str(lang or model), "--output", folder]
     print(
         f"Wrote {len(found):,} words to {output}, the least certain first. Where a norm is wrong, "
-        f"fill in 'correction'. Then run:\n  dialnorm {shlex.join(retrain)} --output corrected",
+        f"fill in 'correction'. Then run:\n  dialnorm {shlex.join(retrain)}",
         file=sys.stderr,
     )
 

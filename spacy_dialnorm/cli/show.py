@@ -10,6 +10,7 @@ from typer import Option
 from ..display.view import LIMIT, render
 from ..errors import FileError
 from ..files.lines import STDIN, write_lines
+from ..files.paths import check_outputs
 from ..streams.sources import read_texts
 from . import options
 from .annotate import File
@@ -38,6 +39,7 @@ def show(
     """Make a web page that marks each change, with its source and confidence."""
     if output:
         check_page_name(output)
+    check_outputs([output], [file, keep_file, replacements, model])
     settings = options.normalizer_settings(
         keep, keep_file, keep_pattern, replacements, min_score, all_dialect
     )

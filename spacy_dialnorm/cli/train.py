@@ -8,30 +8,33 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
+import regex
 import spacy
+from spacy.language import Language
 from thinc.api import Config
 from typer import Argument, Exit, Option
 
 from ..corpus.aligned import Aligned
 from ..corpus.docs import write_docs
 from ..corpus.entries import Columns
-from ..corpus.resources import read_word_list
-from ..corpus.review import is_correction
+from ..corpus.resources import BILLION, read_word_list, wordfreq_counts
+from ..corpus.review import check_gold, is_correction
 from ..errors import DialnormError, FileError
 from ..evaluation.baselines import do_nothing, most_frequent_replacement
 from ..evaluation.measures import score_norms
 from ..evaluation.predictions import predict, score_identification
-from ..files.lines import read_lines, tidy, write_lines
+from ..evaluation.tables import score_table
+from ..files.lines import note, read_lines, tidy, write_lines
 from ..labels import LEFT_ALONE, STANDARD, STANDARD_LABELS, UNNAMED
 from ..training.output import OutputFolder
-from ..training.plan import choose_start, make_config
+from ..training.plan import Start, choose_start, make_config
 from ..training.recipes import EngineName, MemberName
 from ..training.run import run_training, use_gpu
 from ..training.splits import shorten, split
 from . import options
 from .convert import read_and_report
-from .evaluate import print_table
 
+_BASE, _NEW = "Base model", "This model"
 _MOST_DEV_WORDS = 20_000
 # Generating text is slow, so those engines pick their checkpoints on less.
 _MOST_GENERATED_WORDS = 1500
@@ -40,9 +43,12 @@ _MOST_GENERATED_WORDS = 1500
 def train(
     corpora: Annotated[list[Path], Argument(help="Corpus files, folders or review files.")],
     output: Annotated[Path, Option("--output", "-o", help="Folder for the pipeline.")],
-    lang: Annotated[str, Option("--lang", "-l", help="Language of the tokenizer.")] = "xx",
+    lang: Annotated[
+        str | None, Option("--lang", "-l", help="The language. Default: the base's, or xx for any.")
+    ] = None,
     dev: Annotated[Path | None, Option(help="Without it, a tenth is split off.")] = None,
     word_list: Annotated[Path | None, Option(help="Standard words, with any counts.")] = None,
+    wordfreq: Annotated[bool, Option(help="Without a word list or base, take wordfreq's.")] = True,
     standard_text: Annotated[Path | None, Option(help="Text in the standard spelling.")] = None,
     base_model: Annotated[
         str | None,
@@ -60,9 +66,11 @@ def train(
     encoding: options.Encoding = "utf-8",
 ) -> None:
     """Train a pipeline from pairs of dialect text and its normalization."""
-    folder, nlp = OutputFolder(output), options.blank(lang)
-    start = choose_start(engine, member, base_model)
+    inputs = *corpora, target, dev, dev_target, word_list, standard_text, base_model
+    folder = OutputFolder(output, inputs)
     use_gpu(gpu_id)
+    start = choose_start(engine, member, base_model)
+    nlp = _tokenizing_pipeline(lang, start)
     if target and len(corpora) > 1:
         raise DialnormError("--target goes with one corpus. Run `dialnorm convert` on that first.")
     columns = Columns(source_column, target_column, dialect_column)
@@ -71,7 +79,8 @@ def train(
     corrections: list[Aligned] = []
     for sentence in (each for path in corpora for each in read(path, target)):
         (corrections if is_correction(sentence) else sentences).append(sentence)
-    sentences, held_out = shorten(sentences), shorten(read(dev, dev_target)) if dev else []
+    sentences = shorten(sentences)
+    held_out = shorten(check_gold(dev, read(dev, dev_target))) if dev else []
     if not sentences and not start.base:
         problem = "a review file holds only corrections. Give --base-model, or the corpus too."
         raise FileError(corpora[0], None, problem)
@@ -84,14 +93,22 @@ def train(
     if sentences and all(sentence.dialect in LEFT_ALONE for sentence in sentences):
         problem = "every pair is labelled standard or foreign. Add dialect."
         raise FileError(corpora[0], None, problem)
-    rows = _baselines(sentences, held_out) if held_out else []
+    rows = _baselines(sentences, held_out) if held_out else {}
+    if held_out and start.pipeline:
+        rows[_BASE] = _score(start.pipeline, held_out)
 
-    config = make_config(sentences, lang, start, max_steps)
+    config = make_config(sentences, str(nlp.lang), start, max_steps)
     with tempfile.TemporaryDirectory() as scratch:
         paths = {
             name: Path(scratch, name) for name in ("train", "dev", "word_list", "labelled_text")
         }
-        _write_resources(paths, sentences, word_list, standard_text, bool(start.base), encoding)
+        # A base model has a word list of its own, which is likely to be far larger.
+        counts = read_word_list(word_list or (None if start.base else standard_text), encoding)
+        if wordfreq and not (word_list or start.base) and start.member == "edit":
+            counts = _with_wordfreq(counts, str(nlp.lang), sentences)
+        write_lines(paths["word_list"], (f"{word}\t{count}" for word, count in counts.items()))
+        lines = read_lines(standard_text, encoding) if standard_text else []
+        write_lines(paths["labelled_text"], _labelled_text(lines, sentences, bool(start.base)))
         write_docs(paths["train"], nlp, [*sentences, *corrections])
         checked = held_out or corrections[:1]
         if start.generates:
@@ -99,28 +116,52 @@ def train(
         write_docs(paths["dev"], nlp, checked)
         del sentences
         config["paths"] = {name: path.as_posix() for name, path in paths.items()}
-        _run(config, folder, quiet=not held_out)
+        _run(config, start, folder, bool(held_out))
 
     if held_out:
-        predicted = predict(spacy.load(folder.path), held_out)
-        scores = score_norms(held_out, predicted) | score_identification(held_out, predicted)
-        print_table([*rows, ("This model", scores)])
+        rows[_NEW] = _score(spacy.load(folder.path), held_out)
+        print(*score_table(list(rows.items())).lines(), sep="\n")
+        _say_if_worse(rows)
     if corrections:
-        print(f"Corrections learned: {len(corrections):,}", file=sys.stderr)
-    print(f"Saved to {output}", file=sys.stderr)
+        note(f"Corrections learned: {len(corrections):,}")
+    note(f"Saved to {output}")
 
 
-def _baselines(sentences: Sequence[Aligned], held_out: Sequence[Aligned]) -> list[tuple[str, Any]]:
+def _tokenizing_pipeline(lang: str | None, start: Start) -> Language:
+    if not start.pipeline or (lang and not start.is_saved_pipeline):
+        return options.blank(lang or "xx")
+    if lang not in (None, start.pipeline.lang):
+        note(f"The pipeline keeps the tokenizer of its base, for '{start.pipeline.lang}'.")
+    return start.pipeline
+
+
+def _baselines(sentences: Sequence[Aligned], held_out: Sequence[Aligned]) -> dict[str, Any]:
     outputs = {"Do nothing": do_nothing(held_out)}
     if sentences:
         outputs["Most frequent"] = most_frequent_replacement(sentences, held_out)
-    return [(name, score_norms(held_out, output)) for name, output in outputs.items()]
+    return {name: score_norms(held_out, output) for name, output in outputs.items()}
 
 
-def _run(config: Config, folder: OutputFolder, quiet: bool) -> None:
+def _score(nlp: Language, gold: Sequence[Aligned]) -> dict[str, Any]:
+    predicted = predict(nlp, gold)
+    return score_norms(gold, predicted) | score_identification(gold, predicted)
+
+
+def _say_if_worse(rows: dict[str, Any]) -> None:
+    rates = {name: 100 * scores["norm_wer"] for name, scores in rows.items()}
+    best = min(rates, key=lambda name: (rates[name], name != _NEW))
+    if best != _NEW:
+        remedy = "Keep using the base model, or train" if best == _BASE else "Train"
+        note(
+            f"This model is worse than '{best}' on the dev sentences: WER {rates[_NEW]:.2f} "
+            f"against {rates[best]:.2f}. {remedy} on more pairs that correspond word for word."
+        )
+
+
+def _run(config: Config, start: Start, folder: OutputFolder, scored: bool) -> None:
     previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        run_training(config, folder, quiet)
+        run_training(config, start, folder, scored)
     except KeyboardInterrupt:
         saved = f"The best model so far is in {folder.checkpoint}"
         print("Interrupted.", saved if folder.has_checkpoint else "", file=sys.stderr)
@@ -129,23 +170,25 @@ def _run(config: Config, folder: OutputFolder, quiet: bool) -> None:
         signal.signal(signal.SIGTERM, previous)
 
 
-def _write_resources(
-    paths: dict[str, Path],
-    sentences: Sequence[Aligned],
-    word_list: Path | None,
-    standard_text: Path | None,
-    has_base: bool,
-    encoding: str,
-) -> None:
-    """Write the word list and the identifier's text that the config names."""
-    lines = [tidy(line) for line in read_lines(standard_text, encoding)] if standard_text else []
-    # A base model's own list is likely to be far larger than that of some text.
-    counts = read_word_list(word_list or (None if has_base else standard_text), encoding)
-    write_lines(paths["word_list"], (f"{word}\t{count}" for word, count in counts.items()))
+def _with_wordfreq(
+    counts: dict[str, float], lang: str, sentences: Sequence[Aligned]
+) -> dict[str, float]:
+    own = (word for sentence in sentences for word in regex.findall(r"\w+", sentence.target))
+    listed = wordfreq_counts(lang, [*own, *counts])
+    if not listed:
+        return counts
+    note(f"Word list: {len(listed):,} words of wordfreq (CC BY-SA 4.0). See --no-wordfreq.")
+    scale = BILLION / (sum(counts.values()) or 1)
+    return {word: count * scale for word, count in counts.items()} | listed
+
+
+def _labelled_text(lines: Sequence[str], sentences: Sequence[Aligned], has_base: bool) -> list[str]:
+    """Standard text as the identifier reads it. Gives unlabelled sentences a label if need be."""
     labels = {sentence.dialect for sentence in sentences if sentence.dialect}
-    text = [(min(labels & STANDARD_LABELS, default=STANDARD), line) for line in lines if line]
+    standard = min(labels & STANDARD_LABELS, default=STANDARD)
+    text = [f"{standard}\t{line}" for line in map(tidy, lines) if line]
     if (text or has_base) and not labels:
         # To recognize the standard, the identifier needs something to tell it from.
         for sentence in sentences:
             sentence.dialect = UNNAMED
-    write_lines(paths["labelled_text"], map("\t".join, text))
+    return text

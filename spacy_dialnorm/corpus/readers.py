@@ -8,7 +8,7 @@ from pathlib import Path
 from spacy.vocab import Vocab
 
 from ..errors import FileError
-from ..files.lines import visible_files
+from ..files.paths import files_to_read
 from ..labels import LEFT_ALONE
 from .aligned import Aligned, align_entries
 from .docs import from_doc, read_docs
@@ -65,7 +65,7 @@ def _files(path: Path) -> list[Path]:
     if path.is_dir():
         # Text files in a folder are mostly licences and notes.
         suffixes.remove(".txt")
-        return [file for file in visible_files(path) if file.suffix.lower() in suffixes]
+        return files_to_read(path, suffixes)
     if path.suffix.lower() not in suffixes:
         problem = (
             f"unknown format. Use one of {', '.join(suffixes)}, or for plain text "

@@ -1,6 +1,9 @@
 """Reads what training can use beside the pairs: a word list, and labelled text."""
 
 from collections import defaultdict
+from collections.abc import Iterable
+from importlib.util import find_spec
+from itertools import islice
 from pathlib import Path
 
 import regex
@@ -8,6 +11,10 @@ import regex
 from ..errors import FileError
 from ..files.lines import read_lines
 
+BILLION = 10**9
+_WORDFREQ_WORDS = 200_000
+_WORDFREQ_NAMES = {"bs": "sh", "hr": "sh", "tl": "fil"}
+_FINAL_SIGMA = regex.compile("σ$")
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}'’]*")
 _GROUPED = regex.compile(r"[1-9]\d{0,2}(?:[.,'’ \u00a0\u202f]\d{3})+")
 _NUMBER = rf"({_GROUPED.pattern}|\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?)"
@@ -53,3 +60,23 @@ def read_labelled_text(path: Path | None) -> list[tuple[str, str]]:
         elif label:
             raise FileError(str(path), number, "expected a dialect label, a tab and a sentence.")
     return sentences
+
+
+def wordfreq_counts(lang: str, own_words: Iterable[str]) -> dict[str, float]:
+    """The commonest words of a language for each billion, if wordfreq is installed and has it.
+
+    own_words: words in the standard spelling. They show where wordfreq has folded ß to ss.
+    """
+    if not find_spec("wordfreq"):
+        return {}
+    import wordfreq
+
+    lang = _WORDFREQ_NAMES.get(lang, lang)
+    if lang not in wordfreq.available_languages():
+        return {}
+    spellings = {word.casefold(): word.lower() for word in own_words}
+    listed = (item for item in wordfreq.get_frequency_dict(lang).items() if item[0].isalpha())
+    return {
+        spellings.get(word) or _FINAL_SIGMA.sub("ς", word): BILLION * share
+        for word, share in islice(listed, _WORDFREQ_WORDS)
+    }

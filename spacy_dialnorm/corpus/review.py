@@ -58,6 +58,14 @@ def is_correction(sentence: Aligned) -> bool:
     return CORRECTED in sentence.scores
 
 
+def check_gold(path: Path, sentences: list[Aligned]) -> list[Aligned]:
+    """The sentences of a corpus, if they can be scored against."""
+    if any(map(is_correction, sentences)):
+        problem = "most words of a review file are unchecked, so it gives no scores. Give a corpus."
+        raise FileError(path, None, problem)
+    return sentences
+
+
 def _is_header(cells: Sequence[str]) -> bool:
     return any(map({*map(plain_name, cells)}.issuperset, _TELLING))
 

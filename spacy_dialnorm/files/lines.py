@@ -4,6 +4,7 @@ An `encoding` of None is UTF-8, for a file whose encoding the user has no option
 """
 
 import errno
+import filecmp
 import os
 import re
 import shutil
@@ -20,6 +21,13 @@ BOM = "\ufeff"
 LONGEST_LINE = 50_000_000
 # Bytes that do not decode are read as lone surrogates. NULs are the mark of UTF-16.
 _NOT_TEXT = re.compile(r"[\0\udc80-\udcff]")
+_WOULD_CHANGE = (
+    "this is part of the input, and would change. Give --output a new folder, or one outside it."
+)
+
+
+class WouldChange(FileError):
+    """A file that may be an original differs from the result that belongs in its place."""
 
 
 def check_encoding(encoding: str) -> str:
@@ -59,6 +67,11 @@ def too_long(path: Path, line: int, limit: int) -> FileError:
     return FileError(path, line, f"longer than {limit:,} characters. Divide the text.")
 
 
+def note(message: str) -> None:
+    """Tell the user something, apart from the results."""
+    print(message, file=sys.stderr)
+
+
 def tidy(text: str) -> str:
     """The text with one space between its words, and none around them."""
     return " ".join(text.split())
@@ -83,18 +96,12 @@ def read_text(path: Path, encoding: str | None = None) -> str:
     return "\n".join(stream_lines(path, encoding))
 
 
-def visible_files(folder: Path) -> list[Path]:
-    """The files under a folder, but for hidden ones and the lock files of office programs."""
-    return [
-        file
-        for file in sorted(folder.rglob("*"))
-        if file.is_file() and not any(part[0] in ".~" for part in file.relative_to(folder).parts)
-    ]
-
-
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A path to write to, which takes the place of `path` only once it is complete."""
+def replacing(path: Path, may_change: bool = True) -> Iterator[Path]:
+    """A path to write to, which takes the place of `path` only once it is complete.
+
+    may_change: if false, a file that is there and has another content is an error.
+    """
     if path.exists() and not path.is_file():
         # A device or a named pipe must stay what it is.
         yield path
@@ -105,6 +112,8 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         yield draft
         if place.exists():
+            if not (may_change or filecmp.cmp(place, draft, shallow=False)):
+                raise WouldChange(path, None, _WOULD_CHANGE)
             shutil.copymode(place, draft)
         draft.replace(place)
     except OSError as error:

@@ -1,15 +1,14 @@
 """Decides what is written where, so that no input is ever written over."""
 
 import os
-import sys
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from stat import S_ISREG
 from typing import NamedTuple
 
 from ..errors import DialnormError, FileError
-from ..files.lines import STDIN, visible_files
+from ..files.lines import STDIN
+from ..files.paths import check_outputs, walk
 from .formats import OUTPUT_SUFFIXES, OutputFormat, input_format, output_format, suffix_of
 from .sources import Reading, folder_files
 
@@ -20,6 +19,7 @@ class Job(NamedTuple):
     input: Path
     output: Path | None
     format: OutputFormat
+    may_change: bool = True
 
 
 def plan(
@@ -27,6 +27,7 @@ def plan(
     output: str | None,
     reading: Reading,
     format: OutputFormat | None,
+    also_read: Sequence[Path | str | None],
     usual: OutputFormat | None = None,
 ) -> list[Job]:
     """A job for each file to write.
@@ -44,12 +45,15 @@ def plan(
     ):
         if input == STDIN:
             raise FileError(target, None, "this is a folder. Give --output the name of a file.")
-        files = folder_files(input, reading, _check_apart(input, target)) if is_folder else [input]
+        is_inside = is_folder and _is_inside(input, target)
+        files = (
+            folder_files(input, reading, target if is_inside else None) if is_folder else [input]
+        )
         jobs = _mirrored(
             files, input if is_folder else input.parent, target, reading, format or usual
         )
-        if is_folder and target.resolve().is_relative_to(input.resolve()):
-            _check_only_output(target, jobs)
+        if is_inside:
+            jobs = _sparing_originals(target, jobs)
     else:
         own = "text" if is_folder else reading.format or input_format(input)
         chosen = format or (target and output_format(target)) or usual or own
@@ -62,7 +66,7 @@ def plan(
                 "with --format csv or --format text."
             )
         jobs = [Job(input, target, chosen)]
-    _check_inputs_are_safe(jobs)
+    check_outputs((job.output for job in jobs), [*(job.input for job in jobs), *also_read])
     return jobs
 
 
@@ -86,36 +90,18 @@ def _mirrored(
     ]
 
 
-def _check_apart(folder: Path, target: Path) -> Path:
+def _is_inside(folder: Path, target: Path) -> bool:
     if target.exists() and target.samefile(folder):
         raise FileError(target, None, "this is the input. Give --output another folder.")
-    return target
+    return target.resolve().is_relative_to(folder.resolve())
 
 
-def _check_only_output(target: Path, jobs: Sequence[Job]) -> None:
-    """A subfolder of the input may hold an earlier run's results, but no input of its own."""
-    planned = {job.output.with_suffix("") for job in jobs if job.output}
-    if any(file.with_suffix("") not in planned for file in visible_files(target)):
+def _sparing_originals(target: Path, jobs: Sequence[Job]) -> list[Job]:
+    """A subfolder of the input may hold an earlier run's results. Only their content tells
+    these from originals, so they are made first, and must come out the same."""
+    there = {file for file, skipped in walk(target) if not skipped} if target.exists() else set()
+    if there - {job.output for job in jobs}:
         problem = "this is part of the input, and holds other files. Give --output a new folder."
         raise FileError(target, None, problem)
-
-
-def _identity(path: Path | None) -> tuple[int, int] | None:
-    """What tells a plain file from all others, under any name. None is standard output."""
-    try:
-        if path is None or path == STDIN:
-            status = os.fstat((sys.stdout if path is None else sys.stdin).fileno())
-        else:
-            status = path.stat()
-    except OSError:
-        return None
-    return (status.st_dev, status.st_ino) if S_ISREG(status.st_mode) and status.st_ino else None
-
-
-def _check_inputs_are_safe(jobs: Sequence[Job]) -> None:
-    files = visible_files(jobs[0].input) if jobs[0].input.is_dir() else [job.input for job in jobs]
-    inputs = {*map(_identity, files)} - {None}
-    for job in jobs:
-        if _identity(job.output) in inputs:
-            problem = "the results would go into the input. Give --output another place."
-            raise FileError(job.output or job.input, None, problem)
+    spared = (job._replace(may_change=False) for job in jobs)
+    return sorted(spared, key=lambda job: job.output not in there)

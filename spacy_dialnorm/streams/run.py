@@ -4,14 +4,13 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
 from typing import BinaryIO
 
 from tqdm import tqdm
 
 from ..errors import DialnormError, FileError
 from ..files.batches import LARGEST, SMALLEST, arriving_batches, batches
-from ..files.lines import STDIN, replacing
+from ..files.lines import STDIN, WouldChange, replacing
 from .conllu import describe_conllu, write_conllu
 from .docbins import describe_doc_bin, write_doc_bin
 from .jobs import Job
@@ -52,6 +51,8 @@ def run_folder(
                 written += 1
             except MissingColumn as error:
                 skip_table(error, reading)
+        except WouldChange:
+            raise
         except (FileError, PermissionError) as error:
             tqdm.write(f"Error: {error}", sys.stderr)
             failed += 1
@@ -81,7 +82,7 @@ def _write(
             if progress is not None:
                 progress.update(len(batch[0]))
 
-    with _opened(job.output) as stream:
+    with _opened(job) as stream:
         describe, write = _DOC_FORMATS.get(job.format, (None, None))
         groups = _batches(source, workers.count)
         done = reported(workers.annotate(groups, describe or added, tokenize=bool(describe)))
@@ -94,11 +95,11 @@ def _write(
 
 
 @contextmanager
-def _opened(path: Path | None) -> Iterator[BinaryIO]:
-    if path is None:
+def _opened(job: Job) -> Iterator[BinaryIO]:
+    if job.output is None:
         yield sys.stdout.buffer
     else:
-        with replacing(path) as draft, draft.open("wb") as stream:
+        with replacing(job.output, job.may_change) as draft, draft.open("wb") as stream:
             yield stream
 
 

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import FileError
-from ..files.lines import BOM, STDIN, raw_lines, visible_files
+from ..files.lines import BOM, STDIN, raw_lines
+from ..files.paths import files_to_read
 from ..files.rows import (
     Delimited,
     Row,
@@ -219,22 +220,11 @@ def skip_table(error: MissingColumn, reading: Reading) -> None:
 
 
 def folder_files(folder: Path, reading: Reading, without: Path | None = None) -> list[Path]:
-    """The files to read. The others are reported.
-
-    without: a subfolder that holds output.
-    """
-    files = visible_files(folder)
-    if without and without.resolve().is_relative_to(folder.resolve()):
-        files = [file for file in files if not file.resolve().is_relative_to(without.resolve())]
-    known = [file for file in files if reading.format or file.suffix.lower() in INPUT_SUFFIXES]
-    remedy = f"only {', '.join(INPUT_SUFFIXES)} are read, unless you give --input-format."
-    if not known:
-        raise FileError(folder, None, f"no files to read: {remedy}")
-    if others := sorted({*files} - {*known}):
-        names = ", ".join(file.name for file in others[:3])
-        more = f" and {len(others) - 3:,} more" if others[3:] else ""
-        print(f"Skipped {names}{more}: {remedy}", file=sys.stderr)
-    return known
+    """The files to read, but for those in the subfolder `without`."""
+    files = files_to_read(folder, None if reading.format else INPUT_SUFFIXES, without)
+    if not files:
+        raise FileError(folder, None, "no files to read. Name their format with --input-format.")
+    return files
 
 
 def open_file(path: Path, reading: Reading) -> Source:

@@ -1,78 +1,78 @@
 """Turns the options of `dialnorm train` into a config."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from spacy.language import Language
 from spacy.util import load_config
 from thinc.api import Config
 
-from ..components.storage import find_model, is_model
+from ..components.storage import bundled_languages, find_model, is_model
 from ..corpus.aligned import Aligned
 from ..errors import DialnormError
-from .recipes import EngineName, MemberName, Recipe, make_recipe
+from ..pipelines import NORMALIZER, load_pipeline
+from .recipes import Recipe, make_recipe
 
 _CHECKPOINTS = 3
 # Fewer steps than this are not worth interrupting to generate the dev text.
 _STEPS_A_SLOW_CHECKPOINT = 100
 # Less text than this only adds to a base's counts. Networks tuned on it forget more than they gain.
 _LEAST_TUNING_WORDS = 2000
-_ENGINE_NAMES: dict[str, Any] = {
-    "spacy_dialnorm.LookupEngine": "lookup",
-    "spacy_dialnorm.Seq2SeqEngine": "seq2seq",
-    "spacy_dialnorm.CharNMTEngine": "char_nmt",
-    "spacy_dialnorm.CopyEngine": "copy",
-    "spacy_dialnorm.EnsembleEngine": "ensemble",
-}
+
+# The recipe for each kind of engine that has another name than its kind.
+_RECIPE_OF_KIND = {"bigram_lookup": "lookup", "listening_edit": "edit"}
 
 
 class Start(NamedTuple):
     """The engine to train, and what it starts from."""
 
-    engine: EngineName
-    member: MemberName = "edit"
-    # A bundled language or a pipeline, and the settings that its normalizer was saved with.
+    engine: str
+    # The engine of an ensemble's models, or else the same.
+    member: str = "edit"
+    # A bundled language or a pipeline's folder, and the same loaded.
     base: str | None = None
-    settings: Mapping[str, Any] = {}
+    pipeline: Language | None = None
     # A Hugging Face model.
     checkpoint: str | None = None
 
     @property
     def generates(self) -> bool:
-        return bool({self.engine, self.member} & {"seq2seq", "char_nmt"})
+        return self.member in ("seq2seq", "char_nmt")
+
+    @property
+    def is_saved_pipeline(self) -> bool:
+        return bool(self.base) and self.base not in bundled_languages()
+
+    @property
+    def normalizer(self) -> str:
+        """The name of the component to train."""
+        return find_model(str(self.base)).name if self.is_saved_pipeline else NORMALIZER
 
 
-def choose_start(engine: EngineName | None, member: MemberName | None, base: str | None) -> Start:
+def choose_start(engine: str | None, member: str | None, base: str | None) -> Start:
+    """From the options --engine, --member and --base-model."""
     if member and engine != "ensemble":
         raise DialnormError("--member names the engine of an ensemble. Add --engine ensemble.")
+    own = "edit" if engine in (None, "ensemble") else str(engine)
     if not base or ("seq2seq" in (engine, member) and not is_model(base)):
-        return Start(engine or "edit", member or "edit", checkpoint=base)
-    settings = _saved_settings(find_model(base))
-    outer = settings.get("engine", {})
-    inner = outer.get("member", outer)
-    start = Start(_name_of(outer), _name_of(inner), base, settings, inner.get("name"))
+        return Start(engine or "edit", member or own, checkpoint=base)
+    find_model(base)
+    start = Start("edit", base=base)
+    nlp = load_pipeline(None, base) if start.is_saved_pipeline else load_pipeline(base, None)
+    pipe: Any = nlp.get_pipe(start.normalizer)
+    kind = pipe.engine.kind.removesuffix(" ensemble")
+    own = _RECIPE_OF_KIND.get(kind, kind)
+    outer = nlp.get_pipe_config(pipe.name)["engine"]
+    checkpoint = outer.get("member", outer).get("name")
+    start = Start(own if kind == pipe.engine.kind else "ensemble", own, base, nlp, checkpoint)
     if (engine or start.engine, member or start.member) != (start.engine, start.member):
         raise DialnormError(
             f"'{base}' is a model for the {start.engine} engine. Leave out --engine and --member "
             "to train it further, or leave out --base-model."
         )
-    if start.engine == "edit":
-        # It keeps its settings with its weights.
-        settings.pop("engine", None)
     return start
-
-
-def _saved_settings(folder: Path) -> dict[str, Any]:
-    """Those of the normalizer in a pipeline's folder. A bundled model has none."""
-    path = folder.with_name("config.cfg")
-    components = load_config(path, interpolate=True)["components"] if path.exists() else {}
-    settings = components.get(folder.name, {})
-    return {key: value for key, value in settings.items() if key not in ("factory", "scorer")}
-
-
-def _name_of(engine: dict[str, Any]) -> Any:
-    return _ENGINE_NAMES.get(engine.get("@misc", "").rpartition(".")[0], "edit")
 
 
 def make_config(
@@ -81,18 +81,18 @@ def make_config(
     """With no sentences, the base only takes some corrections, which need no steps."""
     recipe = make_recipe(sentences, start.engine, start.member, start.checkpoint)
     words = sum(len(sentence.starts) for sentence in sentences)
-    if start.base and not (start.generates or max_steps) and words < _LEAST_TUNING_WORDS:
+    if start.base and start.member == "edit" and not max_steps and words < _LEAST_TUNING_WORDS:
         recipe = replace(recipe, steps=1, learn_rate=0.0)
     steps, checkpoints = _schedule(recipe, start, max_steps) if sentences else (1, 1)
     config = load_config(Path(__file__).with_name("default.cfg"))
     config["nlp"]["lang"] = lang
-    config["components"]["dialect_normalizer"].update({"engine": recipe.engine, **start.settings})
-    config["initialize"]["components"]["dialect_normalizer"]["base"] = start.base
+    config["components"][NORMALIZER]["engine"] = recipe.engine
+    config["initialize"]["components"][NORMALIZER]["base"] = start.base
     training = config["training"]
     training.update(max_steps=steps, eval_frequency=steps // checkpoints)
     training["batcher"]["size"] = recipe.batch_words
     training["optimizer"]["learn_rate"].update(
-        initial_rate=recipe.learn_rate, warmup_steps=min(100, steps // 10)
+        initial_rate=recipe.learn_rate, warmup_steps=min(100, steps // 10), total_steps=steps
     )
     return config
 

@@ -87,16 +87,20 @@ _RECIPES: dict[str, Callable[[Corpus, str | None], Recipe]] = {
 
 
 def make_recipe(
-    sentences: Sequence[Aligned], engine: EngineName, member: MemberName, checkpoint: str | None
+    sentences: Sequence[Aligned], engine: str, member: str, checkpoint: str | None
 ) -> Recipe:
-    """checkpoint: the Hugging Face model that seq2seq starts from."""
+    """The recipe for an engine. One that has none, as a user's own, gets the schedule of `edit`.
+
+    member: the engine of an ensemble's models.
+    checkpoint: the Hugging Face model that seq2seq starts from.
+    """
     corpus = Corpus(sentences)
     if engine != "ensemble":
-        return _RECIPES[engine](corpus, checkpoint)
+        return _RECIPES.get(engine, _edit)(corpus, checkpoint)
     # Each member is sized to an average dialect, and gets its share of every batch.
     count = min(len(corpus.dialects), len(sentences)) or 1
     share = Corpus(sentences[::count])
     share.dialects = []
-    recipe = _RECIPES[member](share, checkpoint)
+    recipe = _RECIPES.get(member, _edit)(share, checkpoint)
     ensemble = {"@misc": "spacy_dialnorm.EnsembleEngine.v1", "member": recipe.engine}
     return replace(recipe, engine=ensemble, batch_words=recipe.batch_words * count)
