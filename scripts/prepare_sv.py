@@ -14,8 +14,7 @@ from pathlib import Path
 import regex
 from spacy.util import minibatch
 
-from spacy_dialnorm.corpus.aligned import Aligned, align_entries, count_words
-from spacy_dialnorm.corpus.entries import Entry
+from spacy_dialnorm.corpus.aligned import Aligned, Entry, align_entries, count_words
 from spacy_dialnorm.corpus.parallel import whole_text
 from spacy_dialnorm.corpus.vertical import word_pair_entry
 from spacy_dialnorm.files.lines import read_lines, read_text, tidy, write_lines

@@ -141,3 +141,13 @@ def test_an_overlong_line_is_refused(dialnorm, text):
     text.write_text("a\n" + "a " * 600_000)
     with pytest.raises(DialnormError, match="line 2: longer than"):
         dialnorm("normalize", "--lang", "ar", text)
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+@pytest.mark.parametrize("command", ["normalize", "show"])
+def test_a_full_disk_is_one_line(text, command):
+    arguments = [sys.executable, "-m", "spacy_dialnorm", command, "--lang", "ar", text]
+    with open("/dev/full", "wb") as full:
+        result = subprocess.run(arguments, stdout=full, stderr=PIPE, text=True)
+    assert result.returncode == 1
+    assert result.stderr == "Error: No space left on device. Free some space, or write elsewhere.\n"

@@ -4,6 +4,9 @@ import csv
 import datetime
 import io
 import json
+import subprocess
+import sys
+import unicodedata
 import zipfile
 from pathlib import Path
 
@@ -13,16 +16,18 @@ import spacy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl.chart import BarChart, Reference
+from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 from spacy.tokens import DocBin
 
 from spacy_dialnorm import DialnormError, pipelines
 from spacy_dialnorm.cli import options
+from spacy_dialnorm.cli.formats import open_source, write_table
 from spacy_dialnorm.corpus.readers import read_corpus
+from spacy_dialnorm.files.headers import column_names
 from spacy_dialnorm.files.rows import unguard_formula
-from spacy_dialnorm.streams.sources import read_texts
-from spacy_dialnorm.streams.tables import write_table
+from spacy_dialnorm.files.text_column import Reading
 
-from .conftest import notes_of
+from .conftest import notes_of, run_command
 
 RAW, NORMAL = "فيك تغيرلي مقعدي؟", "فيك تغير لي مقعدي؟"
 MERGED = "أنا بعطيك رقم تلفونو و عنوانو ."
@@ -48,6 +53,10 @@ def save(name, content):
     Path(name).parent.mkdir(parents=True, exist_ok=True)
     Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
     return name
+
+
+def read_texts(path, column=None):
+    return open_source(path, Reading(column))
 
 
 def content_of(name):
@@ -390,3 +399,97 @@ def test_linked_subfolders_are_read_and_all_that_is_skipped_is_named(folder):
     assert {"~a.txt", "~old/b.txt", "linked/c.txt"} <= set(files_under("out"))
     for name in (".git", "~$d.xlsx", "4.wav", "e.wav", "gone.txt", "back", "speakers.csv"):
         assert name in notes
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    return book
+
+
+def test_unread_sheets_and_uncalculated_formulas_are_named():
+    cover = [["author", "comment"], ["Ann", "draft"]]
+    data = [["id", "text"], [1, RAW], [2, "=B2"], [3, "=B2"]]
+    workbook(Cover=cover, Data=data, People=[["name"], ["Ann"]]).save("a.xlsx")
+    result = run_command("normalize", "-l", "ar", "a.xlsx", "-f", "text")
+    assert result.stdout == f"{NORMAL}\n\n\n"
+    for name in ("'Cover'", "'People'", "'Data' of a.xlsx: B3:B4"):
+        assert name in result.stderr
+    assert "'Sheet'" not in result.stderr
+    workbook(Pairs=[["source", "target"], ["a", "b"]], People=[["name"]]).save("b.xlsx")
+    assert "'People'" in notes_of("convert", "b.xlsx", "b.spacy")
+
+
+def test_a_cover_sheet_does_not_stand_in_for_the_data(normalize):
+    cover = [["author", "comment"], ["Ann", "draft"]]
+    workbook(Cover=cover, Data=[["id", "Beitrag"], *[[1, RAW]] * 9]).save("a.xlsx")
+    with pytest.raises(DialnormError, match="'Beitrag'.*--column"):
+        normalize("a.xlsx", "-f", "text")
+    assert normalize("a.xlsx", "-f", "text", "-c", "comment") == "draft\n"
+    workbook(Cover=[["About"]], Data=[["id", "comment"], [1, RAW]]).save("a.xlsx")
+    assert normalize("a.xlsx", "-f", "text") == f"{NORMAL}\n"
+
+
+def test_new_columns_are_visible_and_on_the_sheet(normalize):
+    book = workbook(Data=[["id", "text"], [1, RAW]])
+    book["Data"].column_dimensions.group("B", "XFD", hidden=True)
+    book.save("a.xlsx")
+    normalize("a.xlsx", "-o", "b.xlsx")
+    columns = openpyxl.load_workbook("b.xlsx")["Data"].column_dimensions.values()
+    assert [(each.min, each.max) for each in columns if each.hidden] == [(2, 2), (5, 16_384)]
+    book["Data"]["XFC1"] = "note"
+    book.save("a.xlsx")
+    with pytest.raises(DialnormError, match="up to column XFC"):
+        normalize("a.xlsx", "-o", "b.xlsx")
+
+
+def test_escapes_in_shared_strings_are_undone_once():
+    workbook(Data=[["text"], [7]]).save("plain.xlsx")
+    stored = "_x0041_ _x005F_x0041_ x005F_ _xD83D__xde00_"
+    # openpyxl writes no shared strings.
+    with zipfile.ZipFile("plain.xlsx") as old, zipfile.ZipFile("a.xlsx", "w") as new:
+        for part in old.namelist():
+            xml = old.read(part).decode().replace('t="n"><v>7<', 't="s"><v>0<')
+            declared = f'<Override PartName="/xl/strings.xml" ContentType="{SHARED_STRINGS}"/>'
+            new.writestr(part, xml.replace("</Types>", f"{declared}</Types>"))
+        new.writestr(
+            "xl/strings.xml", f'<sst xmlns="{SHEET_MAIN_NS}"><si><t>{stored}</t></si></sst>'
+        )
+    assert [record.text for record in read_texts(Path("a.xlsx"))] == ["A _x0041_ x005F_ 😀"]
+
+
+def test_the_cell_limit_counts_units_of_utf16_and_no_escapes():
+    texts = ["_x0041_ _x0041\a", "😀" * 16_383, "a\a" * 16_383]
+    write_table(Path("a.xlsx"), ["text"], zip(texts))
+    assert [record.text for record in read_texts(Path("a.xlsx"))] == texts
+    with pytest.raises(DialnormError, match="Row 2"):
+        write_table(Path("a.xlsx"), ["text"], [["😀" * 16_384]])
+
+
+def test_columns_that_share_a_name_are_numbered():
+    names = column_names(["a_3", *["a", "A"] * 50_000], 100_001)
+    assert names[:4] + names[-1:] == ["a_3", "a", "A_2", "a_4", "A_100001"]
+
+
+def test_conllu_is_composed(normalize):
+    output = normalize(save("a.txt", unicodedata.normalize("NFD", MERGED + " é")), "-f", "conllu")
+    assert unicodedata.is_normalized("NFC", output) and "\té\t" in output
+
+
+def test_reading_changes_no_setting_of_the_process():
+    workbook(Data=[["source", "target"], ["a", "b"]]).save("a.xlsx")
+    save("a.csv", f'source,target\n"{"a" * 140_000}",b')
+    program = """if True:
+        import csv, pathlib, warnings, openpyxl, spacy
+        limit = csv.field_size_limit()
+        from spacy_dialnorm.corpus.readers import read_corpus
+        filters = warnings.filters[:]
+        read_corpus(pathlib.Path("a.xlsx"))
+        assert (limit, filters) == (csv.field_size_limit(), warnings.filters)
+        read_corpus(pathlib.Path("a.csv"))
+    """
+    errors = subprocess.run([sys.executable, "-c", program], capture_output=True).stderr
+    assert b"a.csv, line 2: longer than 131,072" in errors

@@ -10,10 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_dialnorm import DialnormError
+from spacy_dialnorm.cli.formats import write_table
 from spacy_dialnorm.corpus.readers import read_corpus
 from spacy_dialnorm.corpus.review import CORRECTED, HEADER, Doubt
 from spacy_dialnorm.evaluation.doubts import Doubts
-from spacy_dialnorm.streams.tables import write_table
 
 TEXT = [
     "=1+1 بدي هيدا ل بيتو",

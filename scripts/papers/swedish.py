@@ -12,8 +12,7 @@ from pathlib import Path
 import regex
 from spacy.util import load_config
 
-from spacy_dialnorm.corpus.aligned import Aligned, align_entries
-from spacy_dialnorm.corpus.entries import Entry
+from spacy_dialnorm.corpus.aligned import Aligned, Entry, align_entries
 from spacy_dialnorm.corpus.readers import read_corpus
 from spacy_dialnorm.engines.char_nmt import CHUNK_SIZES
 from spacy_dialnorm.evaluation.baselines import do_nothing, most_frequent_replacement

@@ -1,7 +1,6 @@
 """The commands that run a model over the user's files."""
 
 import os
-import signal
 from collections.abc import Sequence
 from contextlib import closing
 from functools import partial
@@ -14,13 +13,13 @@ from ..components.base import DialectPipe
 from ..components.normalizer import DialectNormalizer
 from ..errors import DialnormError
 from ..files.lines import STDIN, check_encoding
-from ..streams.formats import TABLES, InputFormat, OutputFormat
-from ..streams.jobs import Job, plan
-from ..streams.results import Identified, Normalized, Results, ResultsFor
-from ..streams.run import run_file, run_folder
-from ..streams.sources import Reading
-from ..streams.workers import Workers
+from ..files.text_column import Reading
 from . import options
+from .fields import Identified, Normalized, Results, ResultsFor
+from .formats import FORMATS, READABLE, TABLES, check_format
+from .jobs import Job, plan
+from .streaming import run_file, run_folder
+from .workers import Workers
 
 File = Annotated[
     Path,
@@ -34,18 +33,22 @@ Output = Annotated[
     Option("--output", "-o", metavar="PATH", help="A file or folder. Default: standard output."),
 ]
 Format = Annotated[
-    OutputFormat | None,
+    str | None,
     Option(
         "--format",
         "-f",
         metavar="NAME",
-        help="text, csv, tsv, xlsx, jsonl, conllu or spacy. Default: by the output's name, "
-        "or else the input's format.",
+        help=f"{', '.join(FORMATS)}. Default: by the output's name, or else the input's format.",
+        callback=lambda value: check_format(value, list(FORMATS)),
     ),
 ]
 FormatOfInput = Annotated[
-    InputFormat | None,
-    Option(metavar="NAME", help="text, csv, tsv, xlsx or jsonl. Default: by the input's name."),
+    str | None,
+    Option(
+        metavar="NAME",
+        help=f"{', '.join(READABLE)}. Default: by the input's name.",
+        callback=lambda value: check_format(value, READABLE),
+    ),
 ]
 Processes = Annotated[int, Option("--n-process", "-n", help="Processes to use; -1 for all cores.")]
 
@@ -115,7 +118,7 @@ def identify(
     if not labels:
         raise DialnormError("The model knows no dialects. Train it on pairs with dialect labels.")
 
-    def results(format: OutputFormat) -> Results:
+    def results(format: str) -> Results:
         return Identified(labels=labels) if scores and format in TABLES else Identified(scores)
 
     with closing(Workers(nlp, load, _count(n_process))) as workers:
@@ -136,12 +139,7 @@ def _run(
     workers: Workers,
     results: ResultsFor,
 ) -> None:
-    # Like Ctrl-C, a request to end lets the unfinished file be removed.
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        if jobs[0].input == file:
-            run_file(jobs[0], reading, workers, results)
-        else:
-            run_folder(jobs, str(output), reading, workers, results)
-    finally:
-        signal.signal(signal.SIGTERM, previous)
+    if jobs[0].input == file:
+        run_file(jobs[0], reading, workers, results)
+    else:
+        run_folder(jobs, str(output), reading, workers, results)

@@ -7,10 +7,10 @@ from typer import Argument, Option
 
 from ..corpus.aligned import Aligned, count_words
 from ..corpus.docs import write_docs
-from ..corpus.entries import Columns
 from ..corpus.readers import read_corpus
 from ..corpus.review import is_correction
 from ..errors import FileError
+from ..files.headers import Columns
 from ..files.lines import note
 from ..files.paths import check_outputs
 from .options import DialectColumn, Encoding, SourceColumn, Target, TargetColumn, blank

@@ -11,7 +11,6 @@ from typer import Argument, Option
 
 from ..components.storage import bundled_languages
 from ..corpus.aligned import Aligned
-from ..corpus.entries import Columns
 from ..corpus.m2 import edits_for
 from ..corpus.readers import read_corpus
 from ..corpus.review import check_gold
@@ -20,6 +19,7 @@ from ..errors import DialnormError, FileError
 from ..evaluation import tables
 from ..evaluation.predictions import Dialects, predict, score_identification
 from ..evaluation.results import Evaluation
+from ..files.headers import Columns
 from ..files.lines import read_lines, tidy, write_lines
 from ..files.paths import check_outputs
 from . import options

@@ -10,15 +10,16 @@ from typing import Annotated
 from tqdm import tqdm
 from typer import Option
 
-from ..corpus.review import HEADER, SUFFIXES
+from ..corpus.review import HEADER
 from ..errors import FileError
 from ..evaluation.doubts import Doubts
 from ..files.batches import batches
 from ..files.lines import STDIN
-from ..streams.sources import Record, read_texts
-from ..streams.tables import write_table
+from ..files.records import Record
+from ..files.text_column import Reading
 from . import options
 from .annotate import File
+from .formats import TABLES, open_source, write_table
 from .running import Runner, load_normalizer
 
 _ALTERNATIVES = 4
@@ -38,13 +39,13 @@ def review(
     dialect_column: options.DialectColumn = None,
 ) -> None:
     """List the least certain words in a table, to correct and give to `train`."""
-    if output.suffix.lower() not in SUFFIXES:
-        raise FileError(output, None, f"give a name that ends in one of {', '.join(SUFFIXES)}.")
+    if output.suffix.lower()[1:] not in TABLES:
+        raise FileError(output, None, f"give a name that ends in one of .{', .'.join(TABLES)}.")
     if output.exists():
         raise FileError(output, None, "this exists, and may hold corrections. Give a new --output.")
     nlp = load_normalizer(lang, model, alternatives=_ALTERNATIVES)
     run, doubts = Runner(nlp, dialect), Doubts(rows)
-    records = read_texts(file, column, encoding, dialect_column)
+    records = iter(open_source(file, Reading(column, dialect_column, encoding)))
     with tqdm(records, unit=" lines", leave=False, disable=None) as progress:
         for batch in batches(progress, lambda record: len(record.text)):
             run(batch, partial(doubts.add, places=[_place(each, file) for each in batch]))

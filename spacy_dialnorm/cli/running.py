@@ -6,10 +6,10 @@ from typing import Any
 from spacy.language import Language
 
 from ..components.normalizer import DialectNormalizer
+from ..files.records import Record
 from ..streams.annotator import Describe
-from ..streams.sources import Record
-from ..streams.workers import Workers
 from . import options
+from .workers import Workers
 
 
 def load_normalizer(lang: str | None, model: str | None, **settings: Any) -> Language:

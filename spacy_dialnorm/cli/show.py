@@ -11,9 +11,10 @@ from ..display.view import LIMIT, render
 from ..errors import FileError
 from ..files.lines import STDIN, write_lines
 from ..files.paths import check_outputs
-from ..streams.sources import read_texts
+from ..files.text_column import Reading
 from . import options
 from .annotate import File
+from .formats import open_source
 from .running import Runner, load_normalizer
 
 
@@ -45,7 +46,7 @@ def show(
     )
     run = Runner(load_normalizer(lang, model, **settings), dialect)
     records, size = [], 0
-    for record in read_texts(file, column, encoding, dialect_column):
+    for record in open_source(file, Reading(column, dialect_column, encoding)):
         if record.text.strip():
             # One text past the limit is read, by which the page knows that there is more.
             records.append(record)

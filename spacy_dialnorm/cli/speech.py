@@ -6,16 +6,16 @@ from typing import Any
 
 from spacy.language import Language
 
-from ..corpus.entries import Columns, is_header
 from ..corpus.readers import read_corpus
 from ..errors import FileError
 from ..evaluation.measures import error_rates
 from ..evaluation.significance import paired_test
 from ..evaluation.speech import SpeechScorer
 from ..evaluation.utterances import pair_utterances
+from ..files.headers import Columns, names_a_pair
 from ..files.lines import tidy
-from ..streams.formats import input_format
-from ..streams.sources import read_texts
+from ..files.text_column import Reading
+from .formats import input_format, open_source
 
 _PAIRS_ONLY = {".conllu", ".m2", ".norm", ".spacy", ".vrt"}
 
@@ -28,10 +28,10 @@ def read_references(
 ) -> list[Reference]:
     """The lines of a text, a column of a table, or the normalized side of a corpus."""
     if not (target or columns.target or path.suffix.lower() in _PAIRS_ONLY):
-        records = list(read_texts(path, column, encoding, columns.dialect))
+        records = list(open_source(path, Reading(column, columns.dialect, encoding)))
         if not any(record.text.strip() for record in records):
             raise FileError(path, None, "the reference is empty. Give a line for each utterance.")
-        if column or not is_header(list(records[0].fields), columns):
+        if column or not names_a_pair(list(records[0].fields), columns):
             return [(record.text, record.dialect) for record in records]
     return [(each.target, each.dialect) for each in read_corpus(path, target, columns, encoding)]
 
@@ -47,7 +47,8 @@ def score_speech(
     """The first system's error rates, and its comparison with any second."""
 
     def read(path: Path) -> list[tuple[str, str]]:
-        records = read_texts(path, None if input_format(path) == "text" else column, encoding)
+        is_text = input_format(path, Reading()) == "text"
+        records = open_source(path, Reading(None if is_text else column, None, encoding))
         return pair_utterances([text for text, _ in references], [r.text for r in records], path)
 
     files = list(map(read, systems))

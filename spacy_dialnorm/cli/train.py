@@ -1,6 +1,5 @@
 """The `train` command."""
 
-import signal
 import sys
 import tempfile
 from collections.abc import Sequence
@@ -16,7 +15,6 @@ from typer import Argument, Exit, Option
 
 from ..corpus.aligned import Aligned
 from ..corpus.docs import write_docs
-from ..corpus.entries import Columns
 from ..corpus.resources import BILLION, read_word_list, wordfreq_counts
 from ..corpus.review import check_gold, is_correction
 from ..errors import DialnormError, FileError
@@ -24,6 +22,7 @@ from ..evaluation.baselines import do_nothing, most_frequent_replacement
 from ..evaluation.measures import score_norms
 from ..evaluation.predictions import predict, score_identification
 from ..evaluation.tables import score_table
+from ..files.headers import Columns
 from ..files.lines import note, read_lines, tidy, write_lines
 from ..labels import LEFT_ALONE, STANDARD, STANDARD_LABELS, UNNAMED
 from ..training.output import OutputFolder
@@ -159,15 +158,12 @@ def _say_if_worse(rows: dict[str, Any]) -> None:
 
 
 def _run(config: Config, start: Start, folder: OutputFolder, scored: bool) -> None:
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         run_training(config, start, folder, scored)
     except KeyboardInterrupt:
         saved = f"The best model so far is in {folder.checkpoint}"
         print("Interrupted.", saved if folder.has_checkpoint else "", file=sys.stderr)
         raise Exit(130) from None
-    finally:
-        signal.signal(signal.SIGTERM, previous)
 
 
 def _with_wordfreq(

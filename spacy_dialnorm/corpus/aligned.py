@@ -1,5 +1,6 @@
 """Aligned sentences: the form that every corpus takes once it is read."""
 
+import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,11 +8,29 @@ from itertools import pairwise
 
 import regex
 
-from ..alignment.texts import SET_ASIDE, WORD_PAIR_TOLERANCE, Alignment, align, learn_aligner
+from ..alignment.texts import (
+    SENTENCE_TOLERANCE,
+    SET_ASIDE,
+    WORD_PAIR_TOLERANCE,
+    Alignment,
+    align,
+    learn_aligner,
+)
 from ..text.projection import project
-from .entries import Entry
 
 _WORD_START = regex.compile(r"(?<=\S\s+)\S")
+
+
+@dataclass(slots=True)
+class Entry:
+    """A sentence or a text with its normalization, in chunks that are known to correspond.
+
+    Chunks carry their own trailing spaces.
+    """
+
+    chunks: list[tuple[str, str]]
+    dialect: str | None = None
+    tolerance: int = SENTENCE_TOLERANCE
 
 
 @dataclass(slots=True)
@@ -50,6 +69,11 @@ class Aligned:
             starts = [start - ends[first] for start in self.starts[first:last]]
             source = self.source[ends[first] : ends[last]].rstrip()
             yield Aligned(source, starts, pieces, self.scores[first:last], self.dialect)
+
+
+def label_key(label: str) -> str:
+    """What labels share that differ only in letter case, Unicode form or a full stop."""
+    return unicodedata.normalize("NFKC", label).casefold().rstrip(".")
 
 
 def count_words(sentences: Sequence[Aligned]) -> tuple[int, int]:

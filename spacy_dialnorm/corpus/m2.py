@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import FileError
+from ..files.headers import Columns
 from ..files.lines import read_lines
-from .entries import Columns, Entry
+from .aligned import Entry
 
 
 class Edit(NamedTuple):

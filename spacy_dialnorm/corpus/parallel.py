@@ -8,7 +8,7 @@ from rapidfuzz.distance import Indel
 from ..alignment.texts import TEXT_TOLERANCE
 from ..errors import FileError
 from ..files.lines import read_lines, tidy
-from .entries import Entry
+from .aligned import Entry
 
 # The share of lines that may look as if they belong with a neighbour.
 _MOST_STRAY_LINES = 0.05

@@ -1,12 +1,10 @@
 """Reads a user's own replacements: a table of words, each beside what it becomes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import FileError
-from ..files.lines import tidy
-from ..files.rows import Delimited, Row, Workbook, cell_text, first_filled, unguard_formula
-from .entries import USUAL_COLUMNS, Columns, find_columns
+from ..files.headers import USUAL_COLUMNS, Columns, find_columns, read_tables
 
 _HEADERS = (USUAL_COLUMNS, Columns("from", "to"), Columns(None, "replacement"))
 
@@ -20,33 +18,18 @@ def _places(cells: Sequence[str]) -> list[int]:
     return []
 
 
-def _header(rows: Iterable[Row]) -> Row:
-    return next((row for row in first_filled(rows) if _places(row.cells)), Row(0, []))
-
-
 def read_replacements(path: Path) -> dict[str, str]:
-    table: Iterable[Row]
-    if path.suffix.lower() == ".xlsx":
-        book = Workbook(path)
-        headed = (sheet for sheet in book.sheets if _header(book.rows(sheet)).line)
-        table = book.rows(next(headed, book.sheets[0]))
-    else:
-        table = Delimited(path, None, lambda cells: bool(_places(cells)))
-    rows = list(table)
-    header = _header(rows)
-    places = _places(header.cells)
+    """What each word or phrase becomes, from a delimited file or a workbook."""
     replacements: dict[str, str] = {}
-    for row in rows:
-        cells = [unguard_formula(tidy(cell_text(cell))) for cell in row.cells]
-        if row.line <= header.line or not any(cells):
-            continue
-        pair = [cells[place] for place in places if place < len(cells)] if places else cells
-        pair = [cell for cell in pair if cell]
-        if len(pair) != 2:
-            problem = "expected a word and its replacement, with a tab or a comma between them."
-            raise FileError(path, row.line, problem)
-        word, replacement = pair
-        if replacements.setdefault(word, replacement) != replacement:
-            problem = f"'{word}' already becomes '{replacements[word]}'. Remove one of the rows."
-            raise FileError(path, row.line, problem)
+    for table in read_tables(path, None, lambda cells: bool(_places(cells))):
+        places = _places(table.header.cells)
+        for row, texts in table.filled():
+            pair = [texts[place] for place in places if place < len(texts)] if places else texts
+            if len(pair := [text for text in pair if text]) != 2:
+                problem = "expected a word and its replacement, with a tab or a comma between them."
+                raise FileError(path, row.line, problem)
+            word, new = pair
+            if replacements.setdefault(word, new) != new:
+                problem = f"'{word}' already becomes '{replacements[word]}'. Remove either row."
+                raise FileError(path, row.line, problem)
     return replacements

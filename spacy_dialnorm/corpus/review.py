@@ -1,6 +1,6 @@
 """The review file: a table of doubtful words, which is read back as corrections."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from pathlib import Path
 from typing import NamedTuple
@@ -9,24 +9,14 @@ import regex
 
 from ..alignment.texts import SET_ASIDE, align
 from ..errors import FileError
+from ..files.headers import Table, plain_name
 from ..files.lines import tidy
-from ..files.rows import (
-    Delimited,
-    Row,
-    Workbook,
-    cell_text,
-    first_filled,
-    too_many_cells,
-    unguard_formula,
-)
 from ..text.spelling import fold
 from .aligned import Aligned
-from .entries import plain_name
 
 # The gold score of a word that a person has corrected.
 CORRECTED = -1.0
 HEADER = ["word", "norm", "correction", "score", "alternatives", "sentence", "dialect", "place"]
-SUFFIXES = ".csv", ".tsv", ".xlsx"
 # Either set tells a review file, of which people delete columns, from a table of pairs.
 _TELLING = {"word", "correction", "sentence"}, {"word", "score", "alternatives"}
 _OPEN, _CLOSE = "⟦", "⟧"
@@ -66,48 +56,30 @@ def check_gold(path: Path, sentences: list[Aligned]) -> list[Aligned]:
     return sentences
 
 
-def _is_header(cells: Sequence[str]) -> bool:
+def is_review_header(cells: Sequence[str]) -> bool:
     return any(map({*map(plain_name, cells)}.issuperset, _TELLING))
 
 
-def read_review(path: Path, encoding: str | None = None) -> list[Aligned] | None:
-    """A sentence for each corrected row, or None if this is no review file.
+def read_review(tables: Sequence[Table]) -> list[Aligned]:
+    """A sentence for each corrected row of a review file's sheets.
 
     Only the corrected word is gold. Rows that nobody touched may not have been looked at.
     """
-    if path.suffix.lower() not in SUFFIXES:
-        return None
-    reviews = [
-        (header, rows)
-        for rows in map(iter, _tables(path, encoding))
-        if (header := next((row for row in first_filled(rows) if _is_header(row.cells)), None))
-    ]
-    if not reviews:
-        return None
-    sentences = [each for header, rows in reviews for each in _read_rows(path, header, rows)]
+    sentences = [each for table in tables for each in _read_rows(table)]
     if not sentences:
         problem = "no row is corrected. Write the right spellings in the column 'correction'."
-        raise FileError(path, None, problem)
+        raise FileError(tables[0].path, None, problem)
     return sentences
 
 
-def _tables(path: Path, encoding: str | None) -> Iterable[Iterable[Row]]:
-    if path.suffix.lower() == ".xlsx":
-        book = Workbook(path)
-        return map(book.rows, book.sheets)
-    rows = Delimited(path, encoding, _is_header)
-    return [(Row(row.line, [*map(unguard_formula, row.cells)]) for row in rows)]
-
-
-def _read_rows(path: Path, header: Row, rows: Iterable[Row]) -> Iterator[Aligned]:
-    names = [plain_name(name) for name in header.cells]
-    for line, values, _ in rows:
-        texts = [tidy(cell_text(value)) for value in values]
-        if any(texts[len(names) :]):
-            raise too_many_cells(path, line)
+def _read_rows(table: Table) -> Iterator[Aligned]:
+    path, names = table.path, [plain_name(name) for name in table.header.cells]
+    for row, texts in table.filled():
+        table.check_width(row, len(names))
+        line, values, _ = row
         cells = dict.fromkeys(HEADER, "") | dict(zip(names, texts))
         column = "norm" if _is_typed_over(cells) else "correction"
-        if not cells[column] or _is_header(texts):
+        if not cells[column]:
             continue
         if isinstance(values[names.index(column)], bool | date):
             problem = "the spreadsheet made a value of the correction. Type ' before it."

@@ -10,8 +10,9 @@ import regex
 
 from ..alignment.texts import WORD_PAIR_TOLERANCE
 from ..errors import FileError
+from ..files.headers import Columns, find_columns, names_a_pair
 from ..files.lines import read_lines, tidy
-from .entries import Columns, Entry, find_columns, is_header
+from .aligned import Entry
 
 _INNER_UNDERSCORE = regex.compile(r"(?<=[\p{L}\p{M}])_(?=\p{L})")
 _TAG = regex.compile(r"<(/?)([\w?!-]+)([^\t]*)>")
@@ -72,7 +73,7 @@ def read_norm(path: Path, columns: Columns, encoding: str | None = None) -> Iter
             if any(rest) or not has_tabs or (" " in word.strip() and "\t" not in line):
                 raise FileError(path, number, "expected a word, one tab and its normalization.")
             words.append(_word_pair(word, norm))
-        if block is blocks[0] and is_header(words[0][:2], columns):
+        if block is blocks[0] and names_a_pair(words[0][:2], columns):
             del words[0]
         if any(word.text for word in words):
             yield _entry(words, None)

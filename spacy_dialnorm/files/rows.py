@@ -1,25 +1,20 @@
-"""Streams the rows of CSV, TSV, xlsx and JSON Lines files."""
+"""Streams the rows of CSV, TSV and JSON Lines files."""
 
 import csv
-import io
 import json
 import math
 import re
-import sys
-import warnings
-import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from datetime import datetime, time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
-from zipfile import BadZipFile
 
 import regex
 
 from ..errors import FileError
-from .lines import BOM, LONGEST_LINE, STDIN, raw_lines
+from .arabic_tables import MADAR_HEADER
+from .lines import BOM, raw_lines, too_long
 
 # A header is looked for among this many filled rows.
 HEADER_ROWS = 30
@@ -29,15 +24,13 @@ _DELIMITERS = ";\t,|"
 _QUOTING_SAMPLE = 4_000_000
 _QUOTED_CELL = regex.compile(r'(?<![^\t\r\n]) *"(?:[^"]++|"")*+"(?![^\t\r\n])')
 _OPEN_CELL = regex.compile(r'(?<![^\t\r\n])"[^"]*+(?:""[^"]*+)*+\Z')
-# MADAR CODA is quoted like a spreadsheet, but its published scores count the marks as text.
-_MADAR_HEADER = "sentID.BTEC\t"
 _FORMULA = re.compile(r'[\s"]*[=+\-@]|[\t\r]')
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?")
-_XLSX_ESCAPE = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_", re.IGNORECASE)
-csv.field_size_limit(LONGEST_LINE)
 
 
 class Row(NamedTuple):
+    """The cells of a row, and the number of its first line."""
+
     line: int
     cells: list[Any]
     # As it stands in a text file, with its line end.
@@ -63,16 +56,16 @@ def guard_formula(text: str) -> str:
 
 
 def unguard_formula(text: str) -> str:
+    """The inverse of `guard_formula`."""
     return text[1:] if text.startswith("'") and _FORMULA.match(text, 1) else text
 
 
-def too_many_cells(path: Path, line: int) -> FileError:
-    problem = "more cells than the header has. Quote any cell that holds the separator."
-    return FileError(path, line, problem)
-
-
 class Delimited:
-    """The rows of a CSV or TSV file, to be read once. The header shows the delimiter."""
+    """The rows of a CSV or TSV file, to be read once. The header shows the delimiter.
+
+    is_header: whether some cells are the header that the caller looks for.
+    usual_delimiter: the one to take where no other fits better.
+    """
 
     def __init__(
         self,
@@ -96,12 +89,15 @@ class Delimited:
         head[:1] = [line.removeprefix(BOM) for line in head[:1]]
         self.delimiter = max(usual_delimiter + _DELIMITERS, key=lambda each: self._fit(head, each))
         # Whether quotation marks are text, as in most TSV files. Known from the first mark on.
-        self.literal = any(line.startswith(_MADAR_HEADER) for line in head)
+        self.literal = any(line.startswith(MADAR_HEADER) for line in head)
         self._lines = chain(head, lines)
 
     def _fit(self, head: Sequence[str], delimiter: str) -> tuple[int, int]:
         """The width of the header under a delimiter, and how well the other rows agree."""
-        rows = [row for row in csv.reader(head, delimiter=delimiter, skipinitialspace=True) if row]
+        rows: list[list[str]] = []
+        # An overlong cell ends the sample. It is reported when its row is read.
+        with suppress(csv.Error):
+            rows += filter(None, csv.reader(head, delimiter=delimiter, skipinitialspace=True))
         width = max((len(row) for row in rows if self._is_header(row)), default=0)
         divided = sum(len(row) > 1 for row in rows)
         if width == 1:
@@ -146,57 +142,13 @@ class Delimited:
                 yield Row(number, cells or [""], "".join(taken))
                 number += len(taken)
                 taken.clear()
-        except csv.Error:
+        except csv.Error as error:
+            if "field limit" in str(error):
+                raise too_long(self.path, number, csv.field_size_limit()) from None
             problem = (
                 'a quotation mark is out of place. Quote the whole cell, and double the " in it.'
             )
             raise FileError(self.path, number, problem) from None
-
-
-class Workbook:
-    """An xlsx file. A formula is read as the value that was last calculated."""
-
-    def __init__(self, path: Path) -> None:
-        import openpyxl  # Slow to import, and seldom needed.
-
-        self.path = path
-        self.content = sys.stdin.buffer.read() if path == STDIN else path.read_bytes()
-        # These are about parts that openpyxl could not save again, and it saves nothing here.
-        warnings.filterwarnings("ignore", module=r"openpyxl\.(reader|styles|worksheet\._reader)")
-        with self._reading():
-            book = openpyxl.load_workbook(io.BytesIO(self.content), read_only=True, data_only=True)
-        self.sheets: list[Any] = book.worksheets
-        self.stated_rows = {sheet.title: sheet.max_row or 0 for sheet in self.sheets}
-
-    @contextmanager
-    def _reading(self) -> Iterator[None]:
-        try:
-            yield
-        # XML parsers raise kinds of SyntaxError.
-        except (BadZipFile, zlib.error, LookupError, OSError, SyntaxError, TypeError, ValueError):
-            problem = "this is no xlsx workbook. Save it again as xlsx, with no password."
-            raise FileError(self.path, None, problem) from None
-
-    def rows(self, sheet: Any) -> Iterator[Row]:
-        # Some programs state a sheet's size wrongly.
-        sheet.reset_dimensions()
-        with self._reading():
-            for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-                yield Row(number, [*map(_plain_value, values)])
-
-
-def _plain_value(value: object) -> object:
-    if isinstance(value, str):
-        return _XLSX_ESCAPE.sub(lambda match: chr(int(match[1], 16)), value)
-    # A workbook stores a date as its midnight.
-    return value.date() if isinstance(value, datetime) and value.time() == time() else value
-
-
-def first_filled(rows: Iterable[Row]) -> Iterator[Row]:
-    """The rows among which a header may be, with their cells as text."""
-    filled = (row for row in rows if extent(row.cells))
-    for _, row in zip(range(HEADER_ROWS), filled):
-        yield row._replace(cells=[cell_text(cell) for cell in row.cells])
 
 
 def json_objects(path: Path, encoding: str | None) -> Iterator[tuple[int, dict | None, str]]:

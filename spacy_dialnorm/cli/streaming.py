@@ -1,37 +1,29 @@
 """Carries out jobs: reads, annotates and writes, and tells a terminal how far it has come."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from tqdm import tqdm
 
 from ..errors import DialnormError, FileError
 from ..files.batches import LARGEST, SMALLEST, arriving_batches, batches
 from ..files.lines import STDIN, WouldChange, replacing
-from .conllu import describe_conllu, write_conllu
-from .docbins import describe_doc_bin, write_doc_bin
+from ..files.records import Record, Source
+from ..files.text_column import MissingColumn, Reading
+from ..files.writers import Writer
+from .fields import ResultsFor
+from .formats import FORMATS, open_file, open_source, skip_table
 from .jobs import Job
-from .layout import MissingColumn
-from .results import ResultsFor
-from .sources import Reading, Record, Source, WorkbookSource, open_file, open_source, skip_table
-from .workers import Batch, Workers
-from .writers import Writer
-
-# These formats hold whole docs, and so need spaCy's tokens.
-_DOC_FORMATS = {
-    "conllu": (describe_conllu, write_conllu),
-    "spacy": (describe_doc_bin, write_doc_bin),
-}
+from .workers import Workers
 
 
 def run_file(job: Job, reading: Reading, workers: Workers, results: ResultsFor) -> None:
     source = open_source(job.input, reading)
     # A bar would break up results that go to the same terminal.
     shown = sys.stderr.isatty() and bool(job.output or not sys.stdout.isatty())
-    total = _count_lines(source) if shown else None
+    total = source.estimate_length() if shown else None
     with tqdm(total=total, unit=" lines", leave=False, disable=not shown) as progress:
         count = _write(source, job, workers, results, progress)
     if job.output:
@@ -71,25 +63,20 @@ def _write(
     source: Source, job: Job, workers: Workers, results: ResultsFor, progress: tqdm | None = None
 ) -> int:
     """Returns the number of records."""
-    count, added = 0, results(job.format)
+    count, added, format = 0, results(job.format), FORMATS[job.format]
 
-    def reported(done: Iterable[Batch]) -> Iterator[Batch]:
+    def annotated() -> Iterator[tuple[Record, Any]]:
         nonlocal count
-        for batch in done:
-            yield batch
+        groups, describe = _batches(source, workers.count), format.describe or added
+        for records, found in workers.annotate(groups, describe, bool(format.describe)):
+            yield from zip(records, found)
             stream.flush()
-            count += len(batch[0])
+            count += len(records)
             if progress is not None:
-                progress.update(len(batch[0]))
+                progress.update(len(records))
 
     with _opened(job) as stream:
-        describe, write = _DOC_FORMATS.get(job.format, (None, None))
-        groups = _batches(source, workers.count)
-        done = reported(workers.annotate(groups, describe or added, tokenize=bool(describe)))
-        if write:
-            write(done, stream)
-        else:
-            Writer(source, added.names, stream, bool(job.output)).write(job.format, done)
+        format.write(Writer(source, added.names, stream, bool(job.output)), annotated())
         stream.flush()
     return count
 
@@ -115,13 +102,3 @@ def _batches(source: Source, workers: int) -> Iterator[list[Record]]:
 def _size(record: Record) -> int:
     # The rest of a row takes memory too, though no time.
     return max(len(record.text), len(record.raw) // 20)
-
-
-def _count_lines(source: Source) -> int | None:
-    """Roughly how many records there are, if that is quick to tell."""
-    if isinstance(source, WorkbookSource):
-        return sum(source.book.stated_rows[sheet.title] for sheet, _ in source.sheets) or None
-    if source.path == STDIN or not source.path.is_file():
-        return None
-    with source.path.open("rb") as file:
-        return sum(block.count(b"\n") for block in iter(partial(file.read, 1 << 20), b"")) or None

@@ -9,16 +9,19 @@ from typing import NamedTuple
 from ..errors import DialnormError, FileError
 from ..files.lines import STDIN
 from ..files.paths import check_outputs, walk
-from .formats import OUTPUT_SUFFIXES, OutputFormat, input_format, output_format, suffix_of
-from .sources import Reading, folder_files
+from ..files.text_column import Reading
+from .formats import BY_SUFFIX, FORMATS, folder_files, input_format, output_format
 
 
 class Job(NamedTuple):
-    """An output of None is standard output."""
+    """An input, and the file to write from it, or None for standard output.
+
+    may_change: whether an output that exists may get another content.
+    """
 
     input: Path
     output: Path | None
-    format: OutputFormat
+    format: str
     may_change: bool = True
 
 
@@ -26,13 +29,15 @@ def plan(
     input: Path,
     output: str | None,
     reading: Reading,
-    format: OutputFormat | None,
+    format: str | None,
     also_read: Sequence[Path | str | None],
-    usual: OutputFormat | None = None,
+    usual: str | None = None,
 ) -> list[Job]:
     """A job for each file to write.
 
-    format: the user's choice. usual: for when neither that nor the output's name gives one.
+    format: the user's choice.
+    also_read: other files and folders that the command reads.
+    usual: the format for when neither the user nor the output's name gives one.
     """
     if input != STDIN:
         input.stat()
@@ -55,12 +60,12 @@ def plan(
         if is_inside:
             jobs = _sparing_originals(target, jobs)
     else:
-        own = "text" if is_folder else reading.format or input_format(input)
+        own = "text" if is_folder else input_format(input, reading)
         chosen = format or (target and output_format(target)) or usual or own
-        if target and OUTPUT_SUFFIXES.get(target.suffix.lower(), chosen) != chosen:
-            problem = f"--format {chosen} needs a name that ends in {suffix_of(chosen)}."
+        if target and BY_SUFFIX.get(target.suffix.lower(), chosen) != chosen:
+            problem = f"--format {chosen} needs a name that ends in {FORMATS[chosen].suffixes[0]}."
             raise FileError(target, None, problem)
-        if not target and chosen in ("xlsx", "spacy"):
+        if not target and FORMATS[chosen].is_binary:
             raise DialnormError(
                 f"Name the file to write, as in --output result.{chosen}, or print the results "
                 "with --format csv or --format text."
@@ -71,14 +76,18 @@ def plan(
 
 
 def _mirrored(
-    files: Sequence[Path], root: Path, target: Path, reading: Reading, format: OutputFormat | None
+    files: Sequence[Path], root: Path, target: Path, reading: Reading, format: str | None
 ) -> list[Job]:
     jobs = []
     for file in files:
-        own, place = reading.format or input_format(file), target / file.relative_to(root)
+        own, place = input_format(file, reading), target / file.relative_to(root)
         chosen = format or own
         jobs.append(
-            Job(file, place if chosen == own else place.with_suffix(suffix_of(chosen)), chosen)
+            Job(
+                file,
+                place if chosen == own else place.with_suffix(FORMATS[chosen].suffixes[0]),
+                chosen,
+            )
         )
     # a.txt and a.csv must not both become a.jsonl.
     uses = Counter(str(job.output).casefold() for job in jobs)

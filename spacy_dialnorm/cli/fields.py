@@ -6,8 +6,6 @@ from typing import Any
 
 from spacy.tokens import Doc, Token
 
-from .formats import OutputFormat
-
 
 @dataclass(frozen=True)
 class Normalized:
@@ -59,4 +57,4 @@ class Identified:
 
 
 Results = Normalized | Identified
-ResultsFor = Callable[[OutputFormat], Results]
+ResultsFor = Callable[[str], Results]

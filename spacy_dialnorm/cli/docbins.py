@@ -10,28 +10,30 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import ExitStack
-from typing import Any, BinaryIO
+from typing import Any
 
 import srsly
 from spacy.tokens import Doc, DocBin
 from srsly.msgpack import Packer
 
 from ..errors import DialnormError
-from .workers import Batch
+from ..files.records import Record
+from ..files.writers import Writer
 
 _SHARED = ("version", "attrs")
 _BINARY, _ARRAY, _MAP = b"\xc6", b"\xdd", b"\xdf"
 
 
-def describe_doc_bin(docs: list[Doc]) -> dict[str, Any]:
+def describe_doc_bin(docs: list[Doc]) -> list[dict[str, Any]]:
+    """The arrays of a batch, which stand in the place of its first doc."""
     part = srsly.msgpack_loads(zlib.decompress(DocBin(docs=docs).to_bytes()))
     # `DocBin` would make a packer for each doc, and each searches the installed entry points.
     pack = Packer(use_bin_type=True).pack
-    return part | {"user_data": [pack(doc.user_data) for doc in docs]}
+    return [part | {"user_data": [pack(doc.user_data) for doc in docs]}, *({} for _ in docs[1:])]
 
 
-def write_doc_bin(batches: Iterable[Batch], stream: BinaryIO) -> None:
-    empty = describe_doc_bin([])
+def write_doc_bin(writer: Writer, annotated: Iterable[tuple[Record, dict[str, Any]]]) -> None:
+    [empty], stream = describe_doc_bin([]), writer.stream
     pack = Packer(use_bin_type=True).pack
     sizes: Counter[str] = Counter()
     with ExitStack() as stack:
@@ -40,7 +42,7 @@ def write_doc_bin(batches: Iterable[Batch], stream: BinaryIO) -> None:
             for key in empty
             if key not in _SHARED
         }
-        for _, part in batches:
+        for part in (part for _, part in annotated if part):
             for key, spool in spools.items():
                 value = part[key]
                 sizes[key] += len(value)

@@ -13,8 +13,8 @@ from spacy.language import Language
 
 from ..errors import DialnormError, FileError
 from ..files.lines import too_long
-from .annotator import Annotator, Describe
-from .sources import Record
+from ..files.records import Record
+from ..streams.annotator import Annotator, Describe
 
 Batch = tuple[list[Record], Any]
 

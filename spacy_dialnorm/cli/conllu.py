@@ -1,14 +1,14 @@
 """Writes docs as CoNLL-U. The norms go in MISC, as Universal Dependencies marks typos."""
 
+import unicodedata
 from collections.abc import Iterable
-from typing import BinaryIO
 
 from spacy.tokens import Doc, Span, Token
 
 from ..attributes.norms import has_norms, read_norm
 from ..files.lines import tidy
-from .tables import encode
-from .workers import Batch
+from ..files.records import Record
+from ..files.writers import Writer, encode
 
 
 def describe_conllu(docs: list[Doc]) -> list[list[str]]:
@@ -56,11 +56,10 @@ def _misc(token: Token) -> Iterable[str]:
         yield "SpaceAfter=No"
 
 
-def write_conllu(batches: Iterable[Batch], stream: BinaryIO) -> None:
-    count = 0
-    for records, docs in batches:
-        for record, sentences in zip(records, docs):
-            for sentence in sentences:
-                count += 1
-                place = f"{tidy(record.path.name)}:{record.line}"
-                stream.write(encode(f"# sent_id = {count}\n# from = {place}\n{sentence}\n\n"))
+def write_conllu(writer: Writer, annotated: Iterable[tuple[Record, list[str]]]) -> None:
+    sentences = ((record, sentence) for record, some in annotated for sentence in some)
+    for number, (record, sentence) in enumerate(sentences, 1):
+        place = f"{tidy(record.path.name)}:{record.line}"
+        block = f"# sent_id = {number}\n# from = {place}\n{sentence}\n\n"
+        # The format allows only composed characters.
+        writer.stream.write(encode(unicodedata.normalize("NFC", block)))

@@ -2,100 +2,70 @@
 
 import statistics
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import regex
 from rapidfuzz.distance import Indel
 
 from ..errors import FileError
+from ..files.headers import Columns, Table, find_columns, names_a_pair, plain_name, read_tables
 from ..files.lines import tidy
-from ..files.rows import (
-    HEADER_ROWS,
-    Delimited,
-    Row,
-    Workbook,
-    cell_text,
-    extent,
-    first_filled,
-    json_objects,
-    too_many_cells,
-    unguard_formula,
-)
-from .entries import Columns, Entry, find_columns, is_header, plain_name
+from ..files.rows import cell_text, extent, json_objects
+from .aligned import Aligned, Entry
+from .review import is_review_header, read_review
 
 _NAME_THEM = "Name them with --source-column and --target-column"
 # Two names that are only counted, as in "col1, col2" or "Text A, Text B".
 _COUNTED_NAMES = regex.compile(r"([^\t]*)(?:[01]\t\1[12]|(?<![^\W_])A\t\1B)")
 
 
-def read_delimited(path: Path, columns: Columns, encoding: str | None = None) -> Iterator[Entry]:
-    rows = Delimited(path, encoding, partial(is_header, wanted=columns))
-    unguarded = (Row(row.line, [*map(unguard_formula, row.cells)]) for row in rows)
-    return _read_rows(path, unguarded, columns)
+def read_table(path: Path, columns: Columns, encoding: str | None) -> Iterator[Entry | Aligned]:
+    """The pairs of a delimited file or a workbook, or the corrections of a review file."""
+    tables = read_tables(
+        path, encoding, lambda cells: is_review_header(cells) or names_a_pair(cells, columns)
+    )
+    if reviews := [table for table in tables if is_review_header(table.header.cells)]:
+        yield from read_review(reviews)
+    for table in tables:
+        if table.head and table not in reviews:
+            yield from _read_pairs(table, columns)
 
 
-def read_workbook(path: Path, columns: Columns, encoding: str | None = None) -> Iterator[Entry]:
-    """Every sheet with a header is read. If none has one, the first is."""
-    book = Workbook(path)
-    headed = [
-        sheet
-        for sheet in book.sheets
-        if any(is_header(row.cells, columns) for row in first_filled(book.rows(sheet)))
-    ]
-    for sheet in headed or book.sheets[:1]:
-        yield from _read_rows(path, book.rows(sheet), columns)
-
-
-def _read_rows(path: Path, table: Iterable[Row], columns: Columns) -> Iterator[Entry]:
-    rows = [
-        Row(row.line, [tidy(cell_text(cell)) for cell in row.cells[:width]])
-        for row in table
-        if (width := extent(row.cells))
-    ]
-    if not rows:
-        return
-    header, places, body = _find_header(path, rows, columns)
-    entries = []
-    for number, cells, _ in body:
-        if cells == header:
-            continue
-        if header and len(cells) > len(header):
-            raise too_many_cells(path, number)
-        values = [
-            cells[place] if place is not None and place < len(cells) else "" for place in places
-        ]
-        entries.append(_entry(path, number, *values))
-    if header and not columns.source:
+def _read_pairs(table: Table, columns: Columns) -> list[Entry]:
+    path, (line, header, _), rows = table.path, table.header, list(table.filled())
+    if not line:
+        places = _without_header(table, [texts for _, texts in rows], columns)
+    elif (places := find_columns(header, columns))[2] is None and columns.dialect:
+        raise FileError(path, line, f"no column '{columns.dialect}' among {header}.")
+    entries, width = [], extent(header)
+    for row, texts in rows:
+        if line:
+            table.check_width(row, width)
+        values = (texts[at] if at is not None and at < len(texts) else "" for at in places)
+        entries.append(_entry(path, row.line, *values))
+    if line and not columns.source:
         _check_source(path, header[places[0] or 0], entries)
-    yield from entries
+    return entries
 
 
-def _find_header(
-    path: Path, rows: Sequence[Row], columns: Columns
-) -> tuple[list[str], Sequence[int | None], Sequence[Row]]:
-    for index, (number, cells, _) in enumerate(rows[:HEADER_ROWS]):
-        places = find_columns(cells, columns)
-        if None not in places[:2]:
-            if columns.dialect and places[2] is None:
-                raise FileError(path, number, f"no column '{columns.dialect}' among {cells}.")
-            return cells, places, rows[index + 1 :]
+def _without_header(
+    table: Table, rows: Sequence[list[str]], columns: Columns
+) -> Sequence[int | None]:
+    """The places of the columns, if they are given by number, or there are just the two."""
     if columns.source and columns.target and all(name.isdecimal() for name in columns if name):
-        return [], [int(name) - 1 if name else None for name in columns], rows
-    number, first, _ = rows[0]
+        return [int(name) - 1 if name else None for name in columns]
     if (
         not any(columns)
-        and len(first) == 2
-        and all(len(row.cells) <= 2 for row in rows)
-        and not _may_be_header(first, [row.cells for row in rows[1:200] if len(row.cells) == 2])
+        and len(rows[0]) == 2 == max(map(len, rows))
+        and not _may_be_header(rows[0], [row for row in rows[1:200] if len(row) == 2])
     ):
-        return [], [0, 1, None], rows
+        return 0, 1, None
     problem = (
-        f"cannot tell which columns hold the dialect text and its normalization: {first[:8]}. "
+        f"cannot tell which columns hold the dialect text and its normalization: {rows[0][:8]}. "
         f"{_NAME_THEM} (by number, if there is no header), or head them 'source' and 'target'."
     )
-    raise FileError(path, number, problem)
+    raise FileError(table.path, table.head[0].line, problem)
 
 
 def _may_be_header(first: Sequence[str], others: Sequence[Sequence[str]]) -> bool:
