@@ -15,7 +15,7 @@ from collections.abc import Iterator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-from spacy_dialnorm.components.storage import bundled_languages
+from spacy_dialnorm.core.storage import bundled_languages
 from spacy_dialnorm.files.lines import read_lines, write_lines
 
 from .texts import count_words, endless, first_words, held_out_text

@@ -4,7 +4,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from spacy_dialnorm.components.storage import SUFFIX
+from spacy_dialnorm.core.storage import SUFFIX
 from spacy_dialnorm.files.lines import replacing
 
 

@@ -4,9 +4,9 @@ import argparse
 
 import numpy as np
 
+from spacy_dialnorm.components.loading import load_pipeline
 from spacy_dialnorm.corpus.readers import read_corpus
 from spacy_dialnorm.evaluation.predictions import predict
-from spacy_dialnorm.pipelines import load_pipeline
 from spacy_dialnorm.text.spelling import fold
 
 from .resources import CORPUS

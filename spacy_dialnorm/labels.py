@@ -4,7 +4,9 @@ STANDARD = "standard"
 STANDARD_LABELS = frozenset({STANDARD, "MSA"})
 # Training text in other languages. It is predicted as no dialect at all.
 FOREIGN = "foreign"
-LEFT_ALONE = STANDARD_LABELS | {FOREIGN}
+# A written standard that is not the target.
+NYNORSK = "nynorsk"
+LEFT_ALONE = STANDARD_LABELS | {FOREIGN, NYNORSK}
 # Text in some dialect or other. It is predicted only by a model that has no named dialects.
 UNNAMED = "dialect"
 # Before a label in labelled text, these keep a line from the engine. A made-up sentence is like any

@@ -13,7 +13,7 @@ from thinc.api import Adam, fix_random_seed, noop
 from spacy_dialnorm.engines.base import Sentence
 from spacy_dialnorm.errors import DialnormError, FileError
 from spacy_dialnorm.identification import camel
-from spacy_dialnorm.identification.network import NetworkBackend
+from spacy_dialnorm.identification.token_vectors import NetworkBackend
 from spacy_dialnorm.text.segments import WORD
 
 from .conftest import ROOT

@@ -19,9 +19,10 @@ from openpyxl.chart import BarChart, Reference
 from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 from spacy.tokens import DocBin
 
-from spacy_dialnorm import DialnormError, pipelines
+from spacy_dialnorm import DialnormError
 from spacy_dialnorm.cli import options
 from spacy_dialnorm.cli.formats import open_source, write_table
+from spacy_dialnorm.components import loading as pipelines
 from spacy_dialnorm.corpus.readers import read_corpus
 from spacy_dialnorm.files.headers import column_names
 from spacy_dialnorm.files.rows import unguard_formula

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_dialnorm.components import storage
+from spacy_dialnorm.core import storage
 from spacy_dialnorm.identification.identifier import Identifier
 from spacy_dialnorm.identification.ngrams import VIEWS, NGrams
 
@@ -26,13 +26,13 @@ def identify(identifier, text, **options):
 
 
 def reloaded(identifier):
-    return Identifier(storage.unpack(storage.pack(identifier.classifier.to_data()), "saved"))
+    return Identifier(storage.unpack(storage.pack(identifier.classifier.to_data()), "saved").data)
 
 
 @pytest.fixture
 def format_1():
     path = ROOT / "tests/data/format_1/dialect_normalizer/identifier.bin"
-    return Identifier(storage.unpack(path.read_bytes(), path))
+    return Identifier(storage.unpack(path.read_bytes(), path).data)
 
 
 @pytest.fixture

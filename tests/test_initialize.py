@@ -25,7 +25,8 @@ def test_a_given_identifier_is_frozen(toy_pairs, tmp_path, folder):
     nlp = trained([*pairs, ("mi", "ma", "standard@news")], identifier=tmp_path / folder)
     pipe = nlp.get_pipe("dialect_normalizer")
     assert set(pipe.labels) == {"coast", "hill"}
-    assert set(pipe.engine.dialects) == {"coast", "hill", "hill@speech", "valley"}
+    assert set(pipe.engine.dialects) == {"coast", "hill", "valley"}
+    assert pipe.engine.to_data()["domains"] == ["speech"]
     text = toy_pairs[30][0]
     assert nlp(text)._.dialect_scores == source(text)._.dialect_scores
 

@@ -9,7 +9,7 @@ from spacy.cli.debug_config import debug_config
 from spacy.cli.train import train as spacy_train
 
 from spacy_dialnorm import DialnormError, make_example
-from spacy_dialnorm.engines.seq2seq.controls import control_texts
+from spacy_dialnorm.engines.neural.arabic_controls import control_texts
 
 from .conftest import ROOT
 from .test_simple_engines import ensemble_of, normalized, trained

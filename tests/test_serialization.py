@@ -8,7 +8,7 @@ import spacy
 from spacy.tokens import DocBin
 
 from spacy_dialnorm import DialnormError, make_example
-from spacy_dialnorm.components import storage
+from spacy_dialnorm.core import storage
 
 from .conftest import ROOT
 

@@ -12,7 +12,7 @@ from spacy.cli.train import train as spacy_train
 from spacy.training import Example
 
 from spacy_dialnorm import DialnormError, make_example
-from spacy_dialnorm.components import storage
+from spacy_dialnorm.core import storage
 from spacy_dialnorm.corpus.docs import to_doc
 from spacy_dialnorm.corpus.m2 import edits_for
 from spacy_dialnorm.corpus.readers import read_corpus
@@ -138,6 +138,6 @@ def test_large_weights_are_stored_uncompressed_and_still_checked(monkeypatch):
     monkeypatch.setattr(storage, "_MOST_COMPRESSED_BYTES", 1000)
     content = storage.pack(np.zeros(1000))
     assert len(content) > len(zlib.decompress(content))
-    assert not storage.unpack(content, "a").any()
+    assert not storage.unpack(content, "a").data.any()
     with pytest.raises(DialnormError, match="damaged"):
         storage.unpack(content[:4000] + b"\1" + content[4001:], "a")

@@ -11,7 +11,7 @@ from spacy.util import load_config
 from thinc.api import Config
 
 from spacy_dialnorm.corpus.readers import read_corpus
-from spacy_dialnorm.engines.seq2seq.controls import CONTROLS
+from spacy_dialnorm.engines.neural.arabic_controls import CONTROLS
 from spacy_dialnorm.evaluation.baselines import do_nothing
 from spacy_dialnorm.evaluation.predictions import Dialects, predict
 from spacy_dialnorm.evaluation.results import Evaluation

@@ -5,8 +5,10 @@ and `Span.as_doc` carry them. They are written in bulk, which is several times f
 through `token._`. No getter or setter is a lambda: spaCy pickles them for spawned workers.
 """
 
-from . import dialects, norms, protection
+from . import dialects, norms
+from .keys import add_extensions
 
-dialects.register()
-norms.register()
-protection.register()
+
+def register() -> None:
+    """Register the attributes of the identifier and the normalizer, unless they are there."""
+    add_extensions([*dialects.EXTENSIONS, *norms.EXTENSIONS])

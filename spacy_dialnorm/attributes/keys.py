@@ -1,10 +1,15 @@
-"""How spaCy keys the values of extensions."""
+"""How spaCy registers extensions, and keys their values."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from spacy.tokens import Doc
 
+from ..errors import DialnormError
+
 EXTENSION = "._."
+# A class, a name, a getter and a setter.
+Extension = tuple[Any, str, Callable, Callable | None]
 
 
 def key(name: str, token_start: int | None = None) -> tuple[str, str, int | None, None]:
@@ -13,5 +18,21 @@ def key(name: str, token_start: int | None = None) -> tuple[str, str, int | None
 
 
 def user_data(doc: Doc) -> dict[Any, Any]:
-    # spaCy's type stubs allow only strings as keys.
+    """`doc.user_data`, for which spaCy's type stubs allow only strings as keys."""
     return doc.user_data
+
+
+def add_extensions(extensions: Sequence[Extension]) -> None:
+    """Register all of some extensions, or none if another program has one of the names."""
+    missing = [each for each in extensions if not each[0].has_extension(each[1])]
+    for owner, name, getter, _ in extensions:
+        taken = owner.get_extension(name)
+        # A partial function comes back from a worker's pickle as another object.
+        if taken and getattr(taken[2], "func", taken[2]) is not getattr(getter, "func", getter):
+            raise DialnormError(
+                f"spacy-dialnorm needs the extension `{owner.__name__}._.{name}`, which other code "
+                f"has registered. Rename that one, or call `{owner.__name__}.remove_extension"
+                f'("{name}")` first.'
+            )
+    for owner, name, getter, setter in missing:
+        owner.set_extension(name, getter=getter, setter=setter)

@@ -1,4 +1,4 @@
-"""`token._.norm`, its whitespace and score, and the normalized text of docs and spans."""
+"""`token._.norm`, its whitespace and score, the normalized text, and `keep_spelling`."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -7,9 +7,10 @@ from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 
+from ..text.memo import Memo
 from ..text.projection import offsets, project
 from ..text.spelling import search_key
-from .keys import EXTENSION, key, user_data
+from .keys import EXTENSION, Extension, key, user_data
 
 _NORM = "norm"
 _WHITESPACE = "norm_whitespace"
@@ -18,6 +19,10 @@ _SCORE = "norm_score"
 _LENGTH = "norm_source_length"
 _ALTERNATIVES = "norm_alternatives"
 _PREFIXES = {(EXTENSION, name) for name in (_NORM, _WHITESPACE, _SCORE, _LENGTH, _ALTERNATIVES)}
+_KEEP = "keep_spelling"
+_NORMALIZERS = "normalizers"
+# The value of `token.norm_`. Swiss Standard German has no ß.
+NORM_KEYS = Memo(lambda norm: search_key(norm).replace("ß", "ss"))
 _TEXT, _SPACE = attrgetter("orth_"), attrgetter("whitespace_")
 
 
@@ -43,29 +48,64 @@ def write_norms(
     compact: leave `norm_` alone, and store nothing for the sake of retokenizing. For corpora.
     """
     data = user_data(tokens.doc)
-    if key(_NORM, 0) in data or key(_LENGTH, 0) in data:
-        # An earlier run may have stored values inside what is now one token.
-        for stale in list(filter(_is_norm_key, data)):
-            del data[stale]
-    for token, start, text, source, piece, score in zip(
-        tokens.items, tokens.starts, tokens.texts, tokens.pieces, pieces, scores
-    ):
-        norm = text
+    # An earlier run may have stored values inside what is now one token.
+    for stale in list(filter(_is_norm_key, data)):
+        del data[stale]
+    _store(tokens.items, tokens.texts, tokens.pieces, pieces, scores, compact)
+    if tokens.items:
+        # The first norm tells an unchanged doc from one without norms.
+        data.setdefault(key(_NORM, 0), tokens.texts[0])
+    if tokens.items and not compact:
+        # `Doc.to_json` refuses an attribute with no stored value. None means unchanged, since
+        # `Doc.from_docs` may yet put a space after a doc's only token.
+        space = tokens.items[0].whitespace_ if len(tokens.items) > 1 else None
+        data.setdefault(key(_WHITESPACE, 0), space)
+        data.setdefault(key(_SCORE, 0), 1.0)
+
+
+def _store(
+    tokens: Sequence[Token],
+    texts: Sequence[str],
+    sources: Sequence[str],
+    pieces: Sequence[str],
+    scores: Sequence[float],
+    compact: bool = False,
+) -> None:
+    data = user_data(tokens[0].doc) if tokens else {}
+    for token, text, source, piece, score in zip(tokens, texts, sources, pieces, scores):
+        start, norm = token.idx, text
         if piece != source:
             norm = piece.removesuffix(" ")
             if (norm == piece) != (text == source):
                 data[EXTENSION, _WHITESPACE, start, None] = piece[len(norm) :]
-        # The first norm is always stored, to tell an unchanged doc from one without norms.
-        if norm != text or not start:
-            data[EXTENSION, _NORM, start, None] = norm
+            if norm != text:
+                data[EXTENSION, _NORM, start, None] = norm
         if score != 1.0:
             data[EXTENSION, _SCORE, start, None] = score
         if not compact:
             data[EXTENSION, _LENGTH, start, None] = len(text)
-            token.norm_ = search_key(norm or text)
+            token.norm_ = NORM_KEYS[norm or text]
+
+
+def normalizers_of(doc: Doc) -> Sequence[str]:
+    """The names of the components whose norms a doc has."""
+    return user_data(doc).get(key(_NORMALIZERS), ())
+
+
+def write_normalizers(doc: Doc, names: Sequence[str]) -> None:
+    """Store what `normalizers_of` gives."""
+    user_data(doc)[key(_NORMALIZERS)] = names
+
+
+def kept_ranges(tokens: Tokens) -> list[tuple[int, int]]:
+    """The character ranges of the tokens that have `keep_spelling`."""
+    data = user_data(tokens.doc)
+    pairs = zip(tokens.starts, tokens.texts) if data else ()
+    return [(at, at + len(text)) for at, text in pairs if data.get((EXTENSION, _KEEP, at, None))]
 
 
 def write_alternatives(token: Token, alternatives: Sequence[tuple[str, float]]) -> None:
+    """Store a token's likeliest norms with their scores."""
     user_data(token.doc)[key(_ALTERNATIVES, token.idx)] = list(alternatives)
 
 
@@ -83,16 +123,19 @@ def _is_norm_key(name: Any) -> bool:
 
 
 def has_norms(doc: Doc) -> bool:
+    """Whether a doc has been normalized, or has gold norms."""
     return key(_NORM, 0) in user_data(doc) or any(map(_is_norm_key, user_data(doc)))
 
 
 def read_norm(token: Token) -> tuple[str, str, float]:
     """A token's norm, norm whitespace and score."""
     data, start = user_data(token.doc), token.idx
-    if data.get((EXTENSION, _LENGTH, start, None)) != len(token):
-        retokenized = _read_retokenized(token)
-        if retokenized:
-            return retokenized
+    if data.get((EXTENSION, _LENGTH, start, None)) != len(token) and (run := _retokenized(token)):
+        piece, score = next((p, s) for each, p, s in zip(*run) if each.idx == start)
+        if piece == token.text_with_ws:
+            return token.text, token.whitespace_, score
+        norm = piece.removesuffix(" ")
+        return norm, piece[len(norm) :], score
     return _stored(data, start, token.text, token.whitespace_)
 
 
@@ -103,24 +146,32 @@ def read_norms(tokens: Tokens) -> tuple[list[str], list[float]]:
 
 
 def _stored(data: dict, start: int, text: str, whitespace: str) -> tuple[str, str, float]:
+    space = data.get((EXTENSION, _WHITESPACE, start, None))
     return (
         data.get((EXTENSION, _NORM, start, None), text),
-        data.get((EXTENSION, _WHITESPACE, start, None), whitespace),
+        whitespace if space is None else space,
         data.get((EXTENSION, _SCORE, start, None), 1.0),
     )
 
 
-def _read_retokenized(token: Token) -> tuple[str, str, float] | None:
-    """Re-cut the stored norms around a token that was merged or split since."""
-    doc, data = token.doc, user_data(token.doc)
-    if key(_LENGTH, 0) not in data:
+def _retokenized(token: Token) -> tuple[list[Token], Sequence[str], Sequence[float]] | None:
+    """The tokens that were merged or split along with one, and their re-cut norms and scores."""
+    doc, data, first = token.doc, user_data(token.doc), token.i
+    if key(_LENGTH, 0) not in data and key(_LENGTH, token.idx) not in data:
         return None
-    first, last = token.i, token.i + 1
     while key(_LENGTH, doc[first].idx) not in data:
         first -= 1
-    while last < len(doc) and key(_LENGTH, doc[last].idx) not in data:
-        last += 1
-    text, origin = doc[first:last].text_with_ws, doc[first].idx
+        # No split leaves a space, so this token has never been normalized.
+        if doc[first].whitespace_:
+            return None
+    run = [doc[first]]
+    for other in map(doc.__getitem__, range(first + 1, len(doc))):
+        # The retokenizer calls setters before it removes the tokens inside a merged one.
+        if other.idx >= run[-1].idx + len(run[-1]):
+            if run[-1].whitespace_ or key(_LENGTH, other.idx) in data:
+                break
+            run.append(other)
+    text, origin = "".join(each.text_with_ws for each in run), run[0].idx
     starts = [start for start in range(len(text)) if key(_LENGTH, origin + start) in data]
     pieces, scores = [], []
     for start, end in zip(starts, [*starts[1:], len(text)]):
@@ -128,13 +179,7 @@ def _read_retokenized(token: Token) -> tuple[str, str, float] | None:
         norm, whitespace, score = _stored(data, origin + start, text[start:cut], text[cut:end])
         pieces.append(norm + whitespace)
         scores.append(score)
-    new_starts = [doc[index].idx - origin for index in range(first, last)]
-    new_pieces, new_scores = project(text, starts, pieces, scores, new_starts)
-    piece, score = new_pieces[token.i - first], new_scores[token.i - first]
-    if piece == token.text_with_ws:
-        return token.text, token.whitespace_, score
-    norm = piece.removesuffix(" ")
-    return norm, piece[len(norm) :], score
+    return run, *project(text, starts, pieces, scores, [each.idx - origin for each in run])
 
 
 def _get_norm_field(index: int, token: Token) -> str | float:
@@ -142,13 +187,16 @@ def _get_norm_field(index: int, token: Token) -> str | float:
 
 
 def _set_norm_field(name: str, token: Token, value: str | float) -> None:
-    doc, data = token.doc, user_data(token.doc)
-    if key(_LENGTH, 0) in data and data.get(key(_LENGTH, token.idx)) != len(token):
-        tokens = Tokens(doc)
-        write_norms(tokens, *read_norms(tokens))
+    data = user_data(token.doc)
+    if data.get(key(_LENGTH, token.idx)) != len(token) and (found := _retokenized(token)):
+        run, pieces, scores = found
+        for start in range(run[0].idx, run[-1].idx + len(run[-1])):
+            for prefix in _PREFIXES:
+                data.pop((*prefix, start, None), None)
+        _store(run, [t.text for t in run], [t.text_with_ws for t in run], pieces, scores)
     data[key(name, token.idx)] = value
     if name == _NORM:
-        token.norm_ = search_key(str(value) or token.text)
+        token.norm_ = NORM_KEYS[str(value) or token.text]
 
 
 def _get_normalized(tokens: Doc | Span) -> str:
@@ -159,17 +207,30 @@ def _get_normalized(tokens: Doc | Span) -> str:
         # `read_norm` without the score, spelled out for speed.
         if get((EXTENSION, _LENGTH, start, None)) == len(text):
             parts.append(get((EXTENSION, _NORM, start, None), text))
-            parts.append(get((EXTENSION, _WHITESPACE, start, None), token.whitespace_))
+            space = get((EXTENSION, _WHITESPACE, start, None))
+            parts.append(token.whitespace_ if space is None else space)
         else:
             parts += read_norm(token)[:2]
     # A span ends without its last space, as `span.text` does.
     return "".join(parts[:-1] if isinstance(tokens, Span) else parts)
 
 
-def register() -> None:
-    for index, name in enumerate((_NORM, _WHITESPACE, _SCORE)):
-        getter, setter = partial(_get_norm_field, index), partial(_set_norm_field, name)
-        Token.set_extension(name, getter=getter, setter=setter, force=True)
-    Token.set_extension(_ALTERNATIVES, getter=_get_alternatives, force=True)
-    Span.set_extension("normalized", getter=_get_normalized, force=True)
-    Doc.set_extension("normalized", getter=_get_normalized, force=True)
+def _get_kept(tokens: Token | Span) -> bool:
+    some = [tokens] if isinstance(tokens, Token) else tokens
+    return len(some) > 0 and all(user_data(each.doc).get(key(_KEEP, each.idx)) for each in some)
+
+
+def _set_kept(tokens: Token | Span, value: bool) -> None:
+    for token in [tokens] if isinstance(tokens, Token) else tokens:
+        user_data(token.doc)[key(_KEEP, token.idx)] = value
+
+
+EXTENSIONS: list[Extension] = [
+    *(
+        (Token, name, partial(_get_norm_field, index), partial(_set_norm_field, name))
+        for index, name in enumerate((_NORM, _WHITESPACE, _SCORE))
+    ),
+    (Token, _ALTERNATIVES, _get_alternatives, None),
+    *((owner, _KEEP, _get_kept, _set_kept) for owner in (Token, Span)),
+    *((owner, "normalized", _get_normalized, None) for owner in (Span, Doc)),
+]

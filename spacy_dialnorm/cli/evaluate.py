@@ -9,7 +9,7 @@ from spacy.language import Language
 from spacy.util import is_package
 from typer import Argument, Option
 
-from ..components.storage import bundled_languages
+from ..core.storage import bundled_languages
 from ..corpus.aligned import Aligned
 from ..corpus.m2 import edits_for
 from ..corpus.readers import read_corpus

@@ -7,11 +7,11 @@ import spacy
 from spacy.language import Language
 from typer import Option
 
+from ..components.loading import find_pipes as find_pipes
+from ..components.loading import load_pipeline as load_pipeline
 from ..corpus.replacements import read_replacements
 from ..errors import DialnormError
 from ..files.lines import stream_lines, tidy
-from ..pipelines import find_pipes as find_pipes
-from ..pipelines import load_pipeline as load_pipeline
 
 Lang = Annotated[
     str | None, Option("--lang", "-l", help="Language of a bundled model: ar, de, nb or sv.")

@@ -1,123 +1,120 @@
-"""A doc as the models see it: segments grouped into sentences, whatever its tokens are."""
+"""Between a doc and the core's texts and results."""
 
-import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Container, Sequence
-from itertools import pairwise, repeat
+from collections.abc import Container
 
 from spacy.attrs import SENT_START
 from spacy.tokens import Doc
 
-from ..attributes.dialects import given_dialect, token_dialect, write_token_dialects
-from ..attributes.norms import Tokens, read_norms
-from ..engines.base import Output, Sentence
+from ..attributes import dialects, norms
+from ..core.normalizer import Gold
+from ..core.texts import Result, Text
+from ..corpus.review import CORRECTED
+from ..identification.backend import Backend
+from ..identification.documents import Identification
+from ..labels import FOREIGN, LEFT_ALONE, STANDARD_LABELS, split_domain
 from ..text.projection import project
-from ..text.segments import DIRECTION_MARK, PROTECTED, WORD, Segments, segment, sentence_starts
-from ..text.spelling import Alphabet, fold
-
-# Text from Word and the web has no-break and thin spaces.
-_SPACES = " \xa0\u2007\u2009\u200a\u202f"
-_ODD_SPACE = re.compile(f"[{_SPACES[1:]}]|  ")
+from ..text.sentences import Output, words_of
+from ..text.spelling import fold
 
 
-class Passage:
-    """The segments have no direction marks, and any gap between them is one plain space. Their
-    offsets are those of the doc, and `gaps` has the other gaps by the segment before each."""
+class Passage(Text):
+    """A doc's text, with its sentences and with the dialects and protection that the user set."""
 
-    __slots__ = ("doc", "gaps", "segments", "sentences", "tokens")
+    __slots__ = ("doc", "tokens")
 
     def __init__(self, doc: Doc, dialect_words: Container[str] = ()) -> None:
-        self.doc = doc
-        self.tokens = Tokens(doc)
-        text = self.tokens.text
-        if DIRECTION_MARK.search(text):
-            text = DIRECTION_MARK.sub("", text) or text
-        self.segments = segment(text, dialect_words)
-        self.gaps = _take_gaps(self.segments) if _ODD_SPACE.search(text) else {}
-        starts = self.segments.starts
-        cuts = list(map(bisect_left, repeat(starts), sentence_starts(text)))
-        if text is not self.tokens.text:
-            _restore_offsets(starts, self.tokens.text)
-        if len(doc) > 1 and doc.has_annotation(SENT_START):
-            cuts = [bisect_left(starts, sentence.start_char) for sentence in doc.sents]
-        cuts.append(len(starts))
-        self.sentences = [slice(first, last) for first, last in pairwise(cuts) if first < last]
+        self.doc, self.tokens = doc, norms.Tokens(doc)
+        has_sentences = len(doc) > 1 and doc.has_annotation(SENT_START)
+        breaks = [sentence.start_char for sentence in doc.sents] if has_sentences else None
+        given = dialects.given_dialects(doc, self.tokens.starts)
+        super().__init__(self.tokens.text, dialect_words, given, breaks)
+        self.protected = norms.kept_ranges(self.tokens)
 
-    def part(self, sentence: slice) -> Segments:
-        return self.segments if len(self.sentences) == 1 else self.segments[sentence]
+    def of(self, doc: Doc) -> "Passage":
+        """The same passage for a doc that may be a copy of its own, with other tokens."""
+        if doc is not self.doc:
+            self.doc, self.tokens = doc, norms.Tokens(doc)
+        return self
 
-    def words(self, sentence: slice) -> list[str]:
-        return words_of(self.part(sentence))
-
-    def pieces(self) -> list[str]:
-        """The doc's own text, cut at the segments."""
-        tokens, starts = self.tokens, self.segments.starts
-        if starts == tokens.starts:
-            return tokens.pieces.copy()
-        return [tokens.text[start:end] for start, end in pairwise([*starts, len(tokens.text)])]
-
-    def token_index(self, segment_index: int) -> int:
+    def _token_index(self, segment_index: int) -> int:
         return bisect_right(self.tokens.starts, self.segments.starts[segment_index]) - 1
 
     def _first_tokens(self) -> list[int]:
-        return [self.tokens.starts[self.token_index(part.start)] for part in self.sentences]
+        return [self.tokens.starts[self._token_index(part.start)] for part in self.sentences]
 
     def dialects(self) -> list[str | None]:
         """For each sentence, the dialect that the user gave or that was identified."""
-        return [token_dialect(self.doc, start) for start in self._first_tokens()]
+        return [dialects.token_dialect(self.doc, start) for start in self._first_tokens()]
 
-    def given_dialects(self) -> list[str | None]:
-        if not self.doc.user_data:
-            return [None] * len(self.sentences)
-        return [given_dialect(self.doc, start) for start in self._first_tokens()]
+    def identification(self) -> Identification | None:
+        """What a component has identified, unless the doc has sentences that none has seen."""
+        doc = self.doc
+        if doc.user_data and all(dialects.is_identified(doc, at) for at in self._first_tokens()):
+            return Identification(dialects.doc_dialect(doc), doc._.dialect_scores, self.dialects())
+        return None
 
-    def write_dialects(self, dialects: Sequence[str | None]) -> None:
-        starts = self.tokens.starts
-        if len(dialects) == 1:
-            return write_token_dialects(self.doc, starts, dialects[0])
-        cuts = [bisect_left(starts, self.segments.starts[part.start]) for part in self.sentences]
-        for first, last, dialect in zip(cuts, [*cuts[1:], len(starts)], dialects):
-            write_token_dialects(self.doc, starts[first:last], dialect)
+    def labelled(self) -> list[tuple[list[str], str]]:
+        """The words and the dialect of each sentence that has one."""
+        pairs = zip(map(self.part, self.sentences), self.dialects())
+        return [(words_of(part), split_domain(label)[0]) for part, label in pairs if label]
 
-    def gold(self) -> list[Output]:
-        """The norms on the doc's tokens, for each sentence."""
+    def gold(self) -> list[Gold]:
+        """The sentences to learn norms from. Of a review file, only those with corrections."""
+        if not norms.has_norms(self.doc):
+            return []
         tokens, starts = self.tokens, self.segments.starts
-        pieces, scores = project(tokens.text, tokens.starts, *read_norms(tokens), starts)
+        pieces, scores = project(tokens.text, tokens.starts, *norms.read_norms(tokens), starts)
         words = [fold(piece.strip()) for piece in pieces]
         spaces = [piece[-1:].isspace() for piece in pieces]
-        return [Output(words[part], spaces[part], list(scores[part])) for part in self.sentences]
+        gold, is_review = [], CORRECTED in scores
+        for part, label in zip(self.sentences, self.dialects()):
+            output = Output(words[part], spaces[part], list(scores[part]))
+            corrected = [index for index, score in enumerate(output.scores) if score == CORRECTED]
+            is_dialect = split_domain(label or "")[0] not in (*STANDARD_LABELS, FOREIGN)
+            if is_dialect and bool(corrected) == is_review:
+                gold.append(Gold(self.part(part), label, output, corrected))
+        return gold
 
+    def add_earlier_dialects(self, result: Result) -> None:
+        """Keep the labels of an earlier normalizer, unless only this one has found a dialect."""
 
-def _take_gaps(segments: Segments) -> dict[int, str]:
-    gaps: dict[int, str] = {}
-    kept: list[int] = []
-    for index, text in enumerate(segments.texts):
-        if kept and not text.strip(_SPACES):
-            gaps[len(kept) - 1] = " " * segments.spaces[index - 1] + text
-            segments.spaces[index - 1] = True
-        else:
-            kept.append(index)
-    columns: list[list] = [segments.texts, segments.kinds, segments.starts, segments.spaces]
-    for column in columns:
-        column[:] = [column[index] for index in kept]
-    return gaps
+        def choose(earlier: str | None, own: str | None) -> str | None:
+            is_news = not earlier or (earlier in LEFT_ALONE and own and own not in LEFT_ALONE)
+            return own if is_news else earlier
 
+        result.sentence_dialects = list(map(choose, self.dialects(), result.sentence_dialects))
+        if (dialect := choose(dialects.doc_dialect(self.doc), result.dialect)) != result.dialect:
+            result.dialect, result.dialect_scores = dialect, self.doc._.dialect_scores
 
-def _restore_offsets(starts: list[int], text: str) -> None:
-    """Move offsets of the text without its direction marks to the text itself."""
-    marks = [mark.start() - count for count, mark in enumerate(DIRECTION_MARK.finditer(text))]
-    starts[1:] = [start + bisect_left(marks, start) for start in starts[1:]]
+    def write_dialects(self, result: Result, identifier: Backend, only_given: bool = False) -> None:
+        """Write a result's dialects and their regions, or only the regions of the user's own."""
+        doc, starts = self.doc, self.tokens.starts
+        if not only_given:
+            dialect = result.dialect if result.dialect_scores else None
+            dialects.write_doc_dialect(doc, dialect, result.dialect_scores, identifier.regions)
+        cuts = [bisect_left(starts, self.segments.starts[part.start]) for part in self.sentences]
+        for first, last, label in zip(cuts, [*cuts[1:], len(starts)], result.sentence_dialects):
+            if not only_given:
+                dialects.write_token_dialects(doc, starts[first:last], label)
+            dialects.write_token_regions(doc, starts[first:last], label, identifier.region(label))
 
-
-def words_of(segments: Segments) -> list[str]:
-    return [text for text, kind in zip(segments.texts, segments.kinds) if kind == WORD]
-
-
-def to_sentence(segments: Segments, dialect: str | None, alphabet: Alphabet) -> Sentence:
-    """An engine's input. Words that it cannot read become protected spans."""
-    texts, kinds, read = segments.texts, segments.kinds, alphabet.read
-    words = [read(text) if kind == WORD else text for text, kind in zip(texts, kinds)]
-    if "" in words:
-        kinds = [kind if word else PROTECTED for word, kind in zip(words, kinds)]
-        words = [word or text for word, text in zip(words, texts)]
-    return Sentence(words, kinds, segments.spaces, dialect, typed=texts)
+    def write_norms(self, result: Result, keep_earlier: bool) -> None:
+        """With `keep_earlier`, a token that the result leaves unchanged keeps the norm it has."""
+        tokens = self.tokens
+        new = project(tokens.text, result.starts, result.pieces, result.scores, tokens.starts)
+        if keep_earlier and tokens.items:
+            both = zip(tokens.pieces, zip(*norms.read_norms(tokens)), zip(*new))
+            chosen = [old if own[0] == text else own for text, old, own in both]
+            new = [piece for piece, _ in chosen], [score for _, score in chosen]
+        norms.write_norms(tokens, *new)
+        # A token of several words gets the alternatives of the least certain.
+        indices = sorted(result.alternatives, key=result.scores.__getitem__, reverse=True)
+        starts, pieces = result.starts, result.pieces
+        for number, index in {self._token_index(index): index for index in indices}.items():
+            token = tokens.items[number]
+            if starts[index] + len(self.segments.texts[index]) <= token.idx + len(token):
+                before = "".join(pieces[bisect_left(starts, token.idx) : index])
+                after = token._.norm[len(before) + len(pieces[index].removesuffix(" ")) :]
+                found = [(before + norm + after, p) for norm, p in result.alternatives[index]]
+                norms.write_alternatives(token, found)

@@ -13,65 +13,17 @@ from spacy.util import minibatch
 from spacy.vocab import Vocab
 
 from ..attributes.dialects import is_identified, token_dialect
-from ..errors import DialnormError
 from ..labels import LEFT_ALONE
 from ..tagging import pipelines
 from ..tagging.conventions import conventions_of
 from ..tagging.functions import TagFunction, tag_with
+from ..tagging.parts import register_parts
 from ..tagging.scorer import score_tagger
 from ..tagging.transfer import Transfer
 from ..tagging.words import Word, make_doc, read_words, split_sentences
 
 _LOADING = Lock()
 _FOLDER = "pipeline"
-
-
-@Language.factory(
-    "dialect_tagger",
-    requires=["token._.norm"],
-    assigns=[
-        "token.pos",
-        "token.tag",
-        "token.morph",
-        "token.lemma",
-        "token.dep",
-        "token.head",
-        "token.is_sent_start",
-        "token.ent_iob",
-        "token.ent_type",
-        "token._.norm_parts",
-        "doc.sents",
-        "doc.ents",
-    ],
-    default_config={
-        "pipeline": None,
-        "exclude": [],
-        "conventions": True,
-        "scorer": {"@scorers": "spacy_dialnorm.tagger_scorer.v1"},
-    },
-)
-def make_tagger(
-    nlp: Language,
-    name: str,
-    pipeline: str | Callable | None,
-    exclude: list[str],
-    conventions: bool,
-    scorer: Callable | None,
-) -> "DialectTagger":
-    if not pipeline:
-        raise DialnormError(
-            "dialect_tagger needs a pipeline to run. Give its name or its folder, as in "
-            '`nlp.add_pipe("dialect_tagger", config={"pipeline": "de_core_news_sm"})`.'
-        )
-    return DialectTagger(
-        nlp.vocab,
-        pipeline,
-        name,
-        exclude=exclude,
-        conventions=conventions,
-        recognizers=[pipe for _, pipe in nlp.components if isinstance(pipe, EntityRecognizer)],
-        scorer=scorer,
-    )
 
 
 class DialectTagger(Pipe):
@@ -95,6 +47,7 @@ class DialectTagger(Pipe):
         recognizers: Iterable[EntityRecognizer] = (),
         scorer: Callable | None = score_tagger,
     ) -> None:
+        register_parts()
         self.vocab, self.name, self.scorer = vocab, name, scorer
         self._source, self._exclude = pipeline, list(exclude)
         self._uses_conventions, self._recognizers = conventions, list(recognizers)
@@ -179,6 +132,11 @@ class DialectTagger(Pipe):
                 transfer.copy_tags(conventions.joined_tags if conventions else {})
                 transfer.copy_sentences()
                 transfer.copy_entities(replaced)
+
+    def __setstate__(self, state: Any) -> None:
+        # A pickle may be opened in another process.
+        register_parts()
+        super().__setstate__(state)  # type: ignore[misc]
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
         """A pickle holds the pipeline even before first use."""

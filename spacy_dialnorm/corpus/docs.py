@@ -9,6 +9,7 @@ from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 from spacy.vocab import Vocab
 
+from ..attributes import register
 from ..attributes.norms import Tokens, has_norms, read_norms, write_norms
 from ..errors import DialnormError, FileError
 from ..files.lines import replacing
@@ -17,6 +18,7 @@ from .aligned import Aligned
 
 
 def to_doc(nlp: Language, sentence: Aligned) -> Doc:
+    register()
     doc = nlp.make_doc(sentence.source)
     tokens = Tokens(doc)
     if tokens.text != sentence.source:
@@ -45,6 +47,7 @@ def write_docs(path: Path, nlp: Language, sentences: Iterable[Aligned]) -> None:
 
 
 def read_docs(path: Path, vocab: Vocab) -> Iterator[Doc]:
+    register()
     try:
         docs = DocBin(store_user_data=True).from_disk(path)
     except ValueError:

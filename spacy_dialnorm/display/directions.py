@@ -10,8 +10,8 @@ from collections.abc import Iterator, Sequence
 
 import regex
 
-from ..components.passage import words_of
 from ..text.segments import segment
+from ..text.sentences import words_of
 from .markup import tag
 
 _STRONG = {"L": "ltr", "R": "rtl", "AL": "rtl"}

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from spacy.tokens import Doc, Span
 
 from ..attributes.norms import has_norms
-from ..components.passage import words_of
 from ..errors import DialnormError
 from ..evaluation.words import Respelling, respellings
 from ..text.segments import segment, sentence_starts
+from ..text.sentences import words_of
 from . import markup
 from .directions import direction, isolate_runs
 from .markup import Html, join, tag

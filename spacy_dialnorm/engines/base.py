@@ -5,39 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
-import numpy as np
 from thinc.api import Model, noop
 
-
-@dataclass(slots=True)
-class Sentence:
-    """Folded words, punctuation marks and protected spans, each with or without a space after."""
-
-    words: list[str]
-    kinds: list[int]
-    spaces: list[bool]
-    dialect: str | None = None
-    # For an engine with an encoder: a row for each word, and after an update, its gradient.
-    vectors: np.ndarray | None = None
-    gradient: np.ndarray | None = None
-    # The same words as they were typed, for their letter case.
-    typed: Sequence[str] = ()
-
-
-@dataclass(slots=True)
-class Output:
-    """For each word of a sentence: its norm, whether a space follows, and a score from 0 to 1.
-
-    A split is a space inside a norm, a merge is a missing space, a deletion is an empty norm.
-    As gold, a word with the score 0 is not to be learned from.
-    """
-
-    norms: list[str]
-    spaces: list[bool]
-    scores: list[float]
-    # On request, by a word's index: its likeliest norms with their scores, the best first.
-    alternatives: dict[int, list[tuple[str, float]]] = field(default_factory=dict)
-
+from ..text.sentences import Output as Output
+from ..text.sentences import Sentence as Sentence
 
 Pair = tuple[Sentence, Output]
 
@@ -60,12 +31,15 @@ class Engine(ABC):
     """
 
     kind: ClassVar[str]
-    # A layer of `model` that gives the tokens of docs their vectors. The component runs it.
-    encoder: Model | None = None
 
     def __init__(self) -> None:
         # Holds whatever spaCy's optimizer is to train.
         self.model: Model = noop()
+
+    @property
+    def encoder(self) -> Model | None:
+        """A layer of `model` that gives the tokens of docs their vectors. The component runs it."""
+        return None
 
     @property
     def is_ready(self) -> bool:
@@ -95,6 +69,13 @@ class Engine(ABC):
 
     def remember(self, pairs: Sequence[Pair]) -> None:  # noqa: B027
         """Add a few corrected words to what is known, with no training. An engine may not."""
+
+    def clear_cache(self) -> None:  # noqa: B027
+        """Drop whatever was computed from the weights, which have been changed from outside."""
+
+    def migrate(self, data: dict[str, Any], version: int) -> dict[str, Any]:
+        """What `from_data` takes, from a state that was saved in the model format `version`."""
+        return data
 
     @abstractmethod
     def to_data(self) -> dict[str, Any]:

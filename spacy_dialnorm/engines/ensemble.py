@@ -88,6 +88,13 @@ class EnsembleEngine(Engine):
                 shares.append((member, share))
         return shares
 
+    def clear_cache(self) -> None:
+        for member in self.members.values():
+            member.clear_cache()
+
+    def migrate(self, data: dict[str, Any], version: int) -> dict[str, Any]:
+        return {dialect: self._prototype.migrate(state, version) for dialect, state in data.items()}
+
     def to_data(self) -> dict[str, Any]:
         return {dialect: member.to_data() for dialect, member in self.members.items()}
 

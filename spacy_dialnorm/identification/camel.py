@@ -7,18 +7,21 @@ from typing import Any
 
 import numpy as np
 
-from ..engines.base import Sentence
 from ..errors import DialnormError
-from .backend import Backend
+from ..text.sentences import Sentence
+from ..text.spelling import Alphabet
+from .backend import Backend, readable_rows
 
-# spaCy asks for labels whenever it saves a pipeline, which must not import CAMeL Tools.
-LABELS = {
-    "DIDModel6": "BEI CAI DOH MSA RAB TUN".split(),
-    "DIDModel26": (
-        "ALE ALG ALX AMM ASW BAG BAS BEI BEN CAI DAM DOH FES "
-        "JED JER KHA MOS MSA MUS RAB RIY SAL SAN SFX TRI TUN"
-    ).split(),
+_CITIES = {
+    "Levant": "BEI ALE AMM DAM JER SAL",
+    "Nile Basin": "CAI ALX ASW KHA",
+    "Gulf": "DOH BAG BAS JED MOS MUS RIY SAN",
+    "Maghreb": "RAB ALG BEN FES SFX TRI TUN",
+    "Modern Standard Arabic": "MSA",
 }
+_REGIONS = {city: region for region, cities in _CITIES.items() for city in cities.split()}
+# spaCy asks for labels whenever it saves a pipeline, which must not import CAMeL Tools.
+LABELS = {"DIDModel6": "BEI CAI DOH MSA RAB TUN".split(), "DIDModel26": sorted(_REGIONS)}
 
 
 def make_camel_backend(model: str = "DIDModel6") -> "CamelBackend":
@@ -38,16 +41,24 @@ class CamelBackend(Backend):
                 "The camel back end needs camel-tools. "
                 'In a clone of spacy-dialnorm, run: pip install ".[camel]"'
             )
-        super().__init__(LABELS[model], ["ARABIC"])
-        self._name = model
+        super().__init__()
+        self._name, self._alphabet = model, Alphabet(scripts=["ARABIC"])
+        self.regions = {city: region for city, region in _REGIONS.items() if city in LABELS[model]}
 
-    def _predict(self, sentences: Sequence[Sentence]) -> np.ndarray:
-        texts = [
-            "".join(word + " " * space for word, space in zip(s.words, s.spaces)).strip()
-            for s in sentences
-        ]
-        found = _load(self._name).predict(texts)
-        return np.array([[each.scores[label] for label in self.labels] for each in found])
+    @property
+    def classes(self) -> Sequence[str]:
+        return LABELS[self._name]
+
+    def predict(self, sentences: Sequence[Sentence], dialects_only: bool = False) -> np.ndarray:
+        probabilities = np.zeros((len(sentences), len(self.classes)))
+        if rows := readable_rows(sentences, self._alphabet):
+            texts = [
+                "".join(word + " " * space for word, space in zip(s.words, s.spaces)).strip()
+                for s in map(sentences.__getitem__, rows)
+            ]
+            found = _load(self._name).predict(texts)
+            probabilities[rows] = [[each.scores[label] for label in self.classes] for each in found]
+        return probabilities
 
 
 @cache

@@ -1,67 +1,77 @@
 """Lets the sentences of a document inform each other's dialect."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from thinc.api import NumpyOps
 
 from ..labels import FOREIGN
 
 # The chance that a sentence's dialect is drawn afresh, and not taken from its document.
 _STRAY = 0.1
+_softmax = NumpyOps().softmax
 
 
 class Identification(NamedTuple):
+    """A document's main dialect, each label's probability, and each sentence's dialect."""
+
     dialect: str | None
     scores: dict[str, float]
     sentences: list[str | None]
 
 
 def identify_documents(
-    probabilities: np.ndarray, sizes: Sequence[int], labels: Sequence[str]
+    probabilities: np.ndarray,
+    sizes: Sequence[int],
+    labels: Sequence[str],
+    regions: Mapping[str, str] | None = None,
 ) -> list[Identification]:
     """Combine the sentences' own probabilities, of which each `sizes[i]` in turn are a document.
 
-    Rows of zeros are sentences with no words.
+    Rows of zeros are sentences with no words. Where `regions` gives labels a region, the likeliest
+    region is chosen first, and then the likeliest label in it.
     """
-    if not labels:
+    if not set(labels) - {FOREIGN}:
         return [Identification(None, {}, [None] * size) for size in sizes]
     is_native = np.array([label != FOREIGN for label in labels])
     names = [label if label != FOREIGN else None for label in labels] + [None]
+    areas = np.array([(regions or {}).get(label, label) for label in labels])
     if all(size == 1 for size in sizes):
-        best = _best(probabilities)
+        best = _best(probabilities, areas)
         overall = probabilities
     else:
         owners = np.arange(len(sizes)).repeat(sizes)
         votes = _votes(probabilities)
-        others = _normalize(_sums(votes, owners, len(sizes))[owners] - votes)
-        best = _best(probabilities * ((1 - _STRAY) * others + _STRAY / len(labels)))
+        others = _softmax(_sums(votes, owners, len(sizes))[owners] - votes)
+        best = _best(probabilities * ((1 - _STRAY) * others + _STRAY / len(labels)), areas)
         kept = np.append(is_native, False)[best]
         owners = owners[kept]
         overall = np.where(
             np.bincount(owners, minlength=len(sizes))[:, None] == 1,
             _sums(probabilities[kept], owners, len(sizes)),
-            _normalize(_sums(votes[kept], owners, len(sizes))),
+            _softmax(_sums(votes[kept], owners, len(sizes))),
         )
     overall = overall.compress(is_native, 1)
     overall /= np.maximum(overall.sum(1, keepdims=True), 1e-300)
     native, dialects = list(filter(None, names)), [names[index] for index in best.tolist()]
+    main = _best(overall, areas[is_native]).tolist()
     found, start = [], 0
-    for size, row in zip(sizes, overall.tolist()):
+    for size, row, index in zip(sizes, overall.tolist(), main):
         sentences = dialects[start : start + size]
         start += size
         if any(sentences):
-            found.append(
-                Identification(native[row.index(max(row))], dict(zip(native, row)), sentences)
-            )
+            found.append(Identification(native[index], dict(zip(native, row)), sentences))
         else:
             found.append(Identification(None, {}, sentences))
     return found
 
 
-def _best(probabilities: np.ndarray) -> np.ndarray:
-    """The likeliest label of each row, or -1 for a row of zeros."""
-    return np.where(probabilities.any(1), probabilities.argmax(1), -1)
+def _best(probabilities: np.ndarray, regions: np.ndarray) -> np.ndarray:
+    """The likeliest label of each row's likeliest region, or -1 for a row of zeros."""
+    same = regions[:, None] == regions
+    within = probabilities * same[(probabilities @ same).argmax(1)]
+    return np.where(probabilities.any(1), within.argmax(1), -1)
 
 
 def _sums(rows: np.ndarray, owners: np.ndarray, count: int) -> np.ndarray:
@@ -71,8 +81,3 @@ def _sums(rows: np.ndarray, owners: np.ndarray, count: int) -> np.ndarray:
 def _votes(probabilities: np.ndarray) -> np.ndarray:
     """The log likelihood of each sentence under each dialect of the document."""
     return np.log((1 - _STRAY) * probabilities + _STRAY / probabilities.shape[1])
-
-
-def _normalize(logs: np.ndarray) -> np.ndarray:
-    odds = np.exp(np.maximum(logs - logs.max(-1, keepdims=True), -500))
-    return odds / odds.sum(-1, keepdims=True)

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc, Token
 
-from ..attributes.keys import EXTENSION, key, user_data
+from ..attributes import register
+from ..attributes.keys import EXTENSION, add_extensions, key, user_data
 
 _PARTS = "norm_parts"
 # Of the words in one token, the kinds that are likeliest to carry its meaning come first.
@@ -50,4 +51,7 @@ def _get_parts(token: Token) -> tuple[Part, ...]:
     return tuple(Part(*part) for part in user_data(token.doc).get(key(_PARTS, token.idx), ()))
 
 
-Token.set_extension(_PARTS, getter=_get_parts, force=True)
+def register_parts() -> None:
+    """Register `token._.norm_parts`, and the attributes that tagging reads."""
+    register()
+    add_extensions([(Token, _PARTS, _get_parts, None)])

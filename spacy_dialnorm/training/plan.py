@@ -9,10 +9,10 @@ from spacy.language import Language
 from spacy.util import load_config
 from thinc.api import Config
 
-from ..components.storage import bundled_languages, find_model, is_model
+from ..components.loading import NORMALIZER, load_pipeline
+from ..core.storage import bundled_languages, find_model, is_model
 from ..corpus.aligned import Aligned
 from ..errors import DialnormError
-from ..pipelines import NORMALIZER, load_pipeline
 from .recipes import Recipe, make_recipe
 
 _CHECKPOINTS = 3

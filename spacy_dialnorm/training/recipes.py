@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from ..corpus.aligned import Aligned
-from ..engines.seq2seq.controls import LABEL, control_texts
+from ..engines.neural.arabic_controls import LABEL, control_texts
 from ..labels import LEFT_ALONE, UNNAMED
 
 MemberName = Literal["edit", "lookup", "seq2seq", "char_nmt", "copy"]

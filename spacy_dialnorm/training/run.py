@@ -11,8 +11,8 @@ from spacy.util import fix_random_seed, registry, resolve_dot_names
 from thinc.api import Config, require_gpu
 from tqdm import tqdm
 
+from ..components.loading import NORMALIZER
 from ..errors import DialnormError
-from ..pipelines import NORMALIZER
 from .output import OutputFolder
 from .plan import Start
 

@@ -189,6 +189,10 @@ class EditEngine(Engine):
         self._shortlists = Shortlists(self._word_classes)
         self._numbers: dict[Query, int] = {}
 
+    def clear_cache(self) -> None:
+        with _CACHE_LOCK:
+            self._clear_cache()
+
     def _lattice(self, queries: Sequence[Query], lengths: np.ndarray) -> Lattice:
         """Shortlist the forms, each in its condition, that have not been met before."""
         if self._shortlists.count > _CACHE_SIZE:

@@ -32,13 +32,17 @@ class ListeningEditEngine(Engine):
     """
 
     kind = "listening_edit"
-    encoder: Model
 
     def __init__(self, model: Model, tok2vec: Model, learn_rate: float) -> None:
         super().__init__()
-        self._prototype, self.encoder, self._learn_rate = model, tok2vec, learn_rate
+        self._prototype, self._learn_rate = model, learn_rate
         self.model.layers.append(tok2vec)
         self.reset()
+
+    @property
+    def encoder(self) -> Model:
+        # `replace_listeners` swaps the layer.
+        return self.model.layers[0]
 
     def reset(self) -> None:
         self._start(Memory(), Tagger(self._prototype, 1))
@@ -128,8 +132,7 @@ class ListeningEditEngine(Engine):
         network = self._tagger.committee[0]
         loss, d_projected = self._tagger.update(network, list(items.values()), drop, vectors)
         d_vectors = backprop(d_projected)
-        # What all words ask for alike is the bias's job. A deep encoder would meet it by giving
-        # every token the same vector.
+        # Centre the gradient, or the encoder collapses.
         d_vectors -= d_vectors.mean(0)
         self._optimizer = self._optimizer or Adam(self._learn_rate, use_averages=False)
         for layer in (network, self._projection):

@@ -1,21 +1,47 @@
-"""From strings to strings, for programs that have no other use for spaCy."""
+"""From strings to strings or results, for programs that have no other use for spaCy."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from pathlib import Path
 from threading import Lock
-from typing import Any, overload
+from typing import TYPE_CHECKING, Any, overload
 
-from spacy.tokens import Doc
-
-from .components.normalizer import DialectNormalizer
+from .core.model import BATCH_CHARACTERS, DialectModel, bounded
+from .core.normalizer import Normalizer
+from .core.storage import bundled_language
 from .errors import DialnormError
-from .files.batches import batches
-from .pipelines import NORMALIZER, find_pipes, load_pipeline
-from .streams.annotator import Annotator
+
+if TYPE_CHECKING:
+    from .components.loading import PipelineModel
 
 _LOADING = Lock()
+
+
+def load_model(
+    lang: str | None,
+    model: str | None = None,
+    settings: Mapping[str, Any] | None = None,
+    identify: bool = False,
+) -> "DialectModel | PipelineModel":
+    """A function from texts and their optional dialects to a `Result` for each.
+
+    It has the attributes `labels` and `max_length`. A bundled model needs no spaCy pipeline.
+
+    lang, model: a language, or else the folder or package of a pipeline.
+    settings: for the normalizer. Lists and dicts add to those of a saved pipeline.
+    identify: only dialects are wanted, so no normalizer is needed.
+    """
+    settings = settings or {}
+    if lang and not model and "engine" not in settings:
+        lang = bundled_language(lang)
+        return DialectModel(lang) if identify else Normalizer(lang, **settings)
+    from .components import loading
+
+    nlp = loading.load_pipeline(lang, model, settings=settings)
+    if not identify:
+        loading.find_pipes(nlp, loading.DialectNormalizer)
+    return loading.model_of(nlp)
 
 
 @overload
@@ -64,13 +90,13 @@ def normalize(
         raise DialnormError('This is a whole table. Give its column of text: table["text"].')
     results: list[Any] = [texts] if is_one else list(texts)
     places = [place for place, text in enumerate(results) if not _is_missing(text)]
-    annotator = _annotator(lang, model, settings)
+    loaded = _cached_model(lang, model, settings)
     for place in places:
-        _check(results[place], place, annotator.nlp.max_length)
-    for batch in batches(places, lambda place: len(results[place])):
-        chosen = [str(results[place]) for place in batch]
-        for place, text in zip(batch, annotator(chosen, [dialect] * len(batch), _normalized)):
-            results[place] = text
+        _check(results[place], place, loaded.max_length)
+    for batch in bounded(places, lambda place: len(results[place]), BATCH_CHARACTERS):
+        found = loaded([str(results[place]) for place in batch], [dialect] * len(batch))
+        for place, result in zip(batch, found):
+            results[place] = result.normalized
     return results[0] if is_one else results
 
 
@@ -86,11 +112,7 @@ def _check(text: object, place: int, longest: int) -> None:
         raise DialnormError(f"Text {place + 1} is longer than {longest:,} characters. Divide it.")
 
 
-def _normalized(docs: list[Doc]) -> list[str]:
-    return [doc._.normalized for doc in docs]
-
-
-def _annotator(lang: str | None, model: str | Path | None, settings: dict[str, Any]) -> Annotator:
+def _cached_model(lang: str | None, model: str | Path | None, settings: dict[str, Any]) -> Any:
     saved = None
     if model and (meta := Path(model, "meta.json")).exists():
         # A pipeline that was trained again in the same place is another pipeline.
@@ -100,7 +122,5 @@ def _annotator(lang: str | None, model: str | Path | None, settings: dict[str, A
 
 
 @lru_cache(maxsize=8)
-def _load(lang: str | None, model: str | None, saved: int | None, settings: str) -> Annotator:
-    nlp = load_pipeline(lang, model, NORMALIZER, json.loads(settings))
-    find_pipes(nlp, DialectNormalizer)
-    return Annotator(nlp)
+def _load(lang: str | None, model: str | None, saved: int | None, settings: str) -> Any:
+    return load_model(lang, model, json.loads(settings))

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from spacy_dialnorm import DialnormError, normalize, plain
+from spacy_dialnorm import DialnormError, api, normalize
 
 from .conftest import ROOT
 
@@ -32,12 +32,12 @@ def test_missing_values_stay_missing():
 
 def test_the_model_is_loaded_once_and_shared_by_threads(bundled):
     normalize(RAW, "ar")
-    loads = plain._load.cache_info().misses
+    loads = api._load.cache_info().misses
     texts = [f"{RAW} {number}" for number in range(40)]
     with ThreadPoolExecutor(4) as pool:
         results = list(pool.map(lambda text: normalize(text, "ar"), texts))
     assert results == [doc._.normalized for doc in bundled("ar").pipe(texts)]
-    assert plain._load.cache_info().misses == loads
+    assert api._load.cache_info().misses == loads
 
 
 @pytest.mark.parametrize(
@@ -80,7 +80,7 @@ def test_the_dask_recipe_gives_the_output_of_one_process(tmp_path, monkeypatch):
         distributed.Client(cluster) as client,
     ):
         exec(recipe[1], {})
-        loads = client.run(lambda: plain._load.cache_info().misses)
+        loads = client.run(lambda: api._load.cache_info().misses)
     written = "".join(path.read_text("utf-8") for path in sorted(tmp_path.glob("normalized/*")))
     assert written.splitlines() == normalize([line for part in parts for line in part], "ar")
     assert max(loads.values()) == 1

@@ -18,9 +18,9 @@ from transformers import (
 from transformers.utils import logging
 
 from ...errors import DialnormError
-from ..neural.engine import Lesson
-from ..neural.guard import UNKNOWN
-from ..neural.hypotheses import Hypothesis
+from .engine import Lesson
+from .guard import UNKNOWN
+from .hypotheses import Hypothesis
 
 # All else is dropped: a summarizer's least length or ban on repeats would force changes.
 _GENERATION_SETTINGS = (

@@ -8,9 +8,9 @@ from torch.nn.functional import nll_loss
 from torch.nn.utils.rnn import pad_sequence
 
 from ..forms import JOIN
-from ..neural.engine import Lesson
-from ..neural.hypotheses import Hypothesis
-from .network import END, PAD, START, EncoderDecoder
+from .engine import Lesson
+from .hypotheses import Hypothesis
+from .lstm import END, PAD, START, EncoderDecoder
 
 _GAP = "_"
 _FIRST_SYMBOL = END + 1

@@ -6,8 +6,8 @@ from typing import Any
 from ...errors import DialnormError
 from ...labels import UNNAMED
 from ..base import Pair, Resources
-from ..neural.engine import Network, NeuralEngine
-from .controls import LABEL, control_texts
+from .arabic_controls import LABEL, control_texts
+from .engine import Network, NeuralEngine
 
 _LEAST_LENGTH = 16
 

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from thinc.api import Linear, Model, NumpyOps, zero_init
 
-from ..engines.base import Sentence
 from ..errors import DialnormError
 from ..labels import FOREIGN, LEFT_ALONE, UNNAMED
+from ..text.sentences import Sentence
 from ..text.spelling import Alphabet
-from .backend import Backend
+from .backend import Backend, Labelled, readable_rows
 
 # At a transformer's low learning rate, a new layer would otherwise take hundreds of steps to start.
 _GAIN = np.float32(10)
@@ -27,21 +27,29 @@ class NetworkBackend(Backend):
 
     kind = "network"
     is_trainable = True
-    encoder: Model
 
     def __init__(self, tok2vec: Model) -> None:
         super().__init__()
-        self.encoder = tok2vec
+        self.model.layers.append(tok2vec)
         self._start([], Alphabet())
 
+    @property
+    def encoder(self) -> Model:
+        # `replace_listeners` swaps the layer.
+        return self.model.layers[0]
+
+    @property
+    def classes(self) -> Sequence[str]:
+        return self._classes
+
     def _start(self, labels: list[str], alphabet: Alphabet) -> None:
-        self.labels, self._alphabet = labels, alphabet
+        self._classes, self._alphabet = labels, alphabet
         self._output: Any = Linear(len(labels) or None, init_W=zero_init)
         self._output.ops = NumpyOps()
         self._centre = np.zeros(1, np.float32)
         self.model.layers[:] = [self.encoder, self._output]
 
-    def initialize(self, sentences: Sequence[tuple[Sequence[str], str]]) -> None:
+    def initialize(self, sentences: Sequence[Labelled], *resources: Any, **named: Any) -> None:
         labels = {label for _, label in sentences}
         if labels - LEFT_ALONE - {UNNAMED}:
             labels.discard(UNNAMED)
@@ -56,16 +64,19 @@ class NetworkBackend(Backend):
         logits, backprop = self._output.begin_update(means - self._centre)
         return self._output.ops.softmax(logits * _GAIN), lambda gradient: backprop(gradient * _GAIN)
 
-    def _predict(self, sentences: Sequence[Sentence]) -> np.ndarray:
-        return self._forward(_means(sentences))[0]
+    def predict(self, sentences: Sequence[Sentence], dialects_only: bool = False) -> np.ndarray:
+        probabilities = np.zeros((len(sentences), len(self.classes)))
+        if rows := readable_rows(sentences, self._alphabet):
+            probabilities[rows] = self._forward(_means([sentences[row] for row in rows]))[0]
+        return probabilities
 
     def update(self, sentences: Sequence[Sentence]) -> float:
-        if unknown := {s.dialect for s in sentences if s.dialect} - {*self.labels, UNNAMED}:
+        if unknown := {s.dialect for s in sentences if s.dialect} - {*self.classes, UNNAMED}:
             raise DialnormError(
                 f"The network back end has no label '{min(unknown)}'. Initialize it with "
                 "examples of every dialect."
             )
-        labelled = [sentence for sentence in sentences if sentence.dialect in self.labels]
+        labelled = [sentence for sentence in sentences if sentence.dialect in self.classes]
         if not labelled:
             return 0.0
         means = _means(labelled)
@@ -74,7 +85,7 @@ class NetworkBackend(Backend):
         rate = _CENTRE_RATE if self._centre.any() else 1
         self._centre = self._centre + rate * (means.mean(0) - self._centre)
         probabilities, backprop = self._forward(means)
-        gold = np.array([[s.dialect == label for label in self.labels] for s in labelled])
+        gold = np.array([[s.dialect == label for label in self.classes] for s in labelled])
         d_means = backprop((probabilities - gold) / len(labelled))
         if len(labelled) > 1:
             d_means -= d_means.mean(0)
@@ -83,8 +94,8 @@ class NetworkBackend(Backend):
         return float(-np.log(probabilities[gold] + 1e-9).mean())
 
     def to_data(self) -> dict[str, Any]:
-        return {
-            "labels": self.labels,
+        return super().to_data() | {
+            "labels": self.classes,
             "alphabet": self._alphabet.to_data(),
             "centre": self._centre,
             "output": self._output.to_bytes(),
@@ -92,6 +103,9 @@ class NetworkBackend(Backend):
         }
 
     def from_data(self, data: dict[str, Any]) -> None:
+        super().from_data(data)
+        # Format 2 nests the state.
+        data = data.get("state", data)
         self._start(list(data["labels"]), Alphabet(*data["alphabet"]))
         self._centre = data["centre"]
         self._output.from_bytes(data["output"])

@@ -3,30 +3,28 @@
 An engine weighs a correction against all else that it knows, so alone it may not follow one.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
-from ..corpus.review import CORRECTED
-from ..engines.base import Output, Pair, Sentence
 from ..text.segments import WORD
-
-
-def is_corrected(gold: Output) -> bool:
-    return CORRECTED in gold.scores
+from ..text.sentences import Output, Sentence
 
 
 class Corrections:
+    """The corrections of a model. `data` is what `to_data` gave."""
+
     def __init__(self, data: Iterable[Sequence] = ()) -> None:
         self._known: dict[tuple[str, ...], tuple[str, bool]] = {
             tuple(context): (norm, space) for *context, norm, space in data
         }
 
-    def add(self, pairs: Iterable[Pair]) -> None:
-        for sentence, gold in pairs:
-            for index, context in _contexts(sentence):
-                if gold.scores[index] == CORRECTED:
-                    self._known[context] = gold.norms[index], gold.spaces[index]
+    def add(self, sentence: Sentence, gold: Output, corrected: Container[int]) -> None:
+        """Keep the gold norms of the words at the indices `corrected`."""
+        for index, context in _contexts(sentence):
+            if index in corrected:
+                self._known[context] = gold.norms[index], gold.spaces[index]
 
     def apply(self, sentence: Sentence, output: Output) -> None:
+        """Overwrite the engine's output for the words that have a correction."""
         for index, context in _contexts(sentence) if self._known else ():
             if context in self._known:
                 norm, space = self._known[context]

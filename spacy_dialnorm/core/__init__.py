@@ -1,0 +1,1 @@
+"""From strings to results, with no `Doc` and no tokenizer."""
