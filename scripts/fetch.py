@@ -2,6 +2,8 @@
 
 import argparse
 import hashlib
+import json
+import os
 import shutil
 import sys
 import urllib.request
@@ -14,13 +16,16 @@ import srsly
 
 from spacy_dialnorm.files.lines import read_lines, replacing, write_lines
 
-from .resources import ASSETS, norwegian_places, place_of
+from .requirements import require_train_extra
 
+ASSETS = Path("assets")
 FOLDERS = {
-    "ar": ["madar-coda", "tatoeba-ar", "flores200-ar", "shami", "qcri-pos", "ud-ar_padt"],
-    "de": ["archimob", "ud-de_gsd", "noah"],
-    "nb": ["ndc-aligned", "ud-no_bokmaal"],
-    "sv": ["swedia-finland", "cans-swedish", "ndc-swedish", "ud-sv_talbanken"],
+    "ar": """madar-coda tatoeba-ar flores200-ar shami shami-coda qcri-pos ud-ar_padt ntrex
+        arsarcasm-v2 sa-irony iq-ciad tn-tsac naous-dialogues arbanking77 oldi-seed
+        maknuune unimorph-afb unimorph-arz camel-morph""".split(),
+    "de": ["archimob", "ud-de_gsd", "noah", "ntrex", "maibaam", "xsid", "swissdial"],
+    "nb": ["ndc-aligned", "ud-no_bokmaal", "nordial", "ntrex", "xsid", "dialect-regions"],
+    "sv": ["swedia-finland", "cans-swedish", "ndc-swedish", "ud-sv_talbanken", "ntrex"],
     "tagging": [
         *("noah", "ud-de_gsd"),
         *("ndc-aligned", "ndc-treebank", "ud-no_bokmaal"),
@@ -69,6 +74,9 @@ def fetch(asset: Asset, local: Path | None) -> None:
 
 
 def fetch_norwegian_test_places(archive: Asset, local: Path | None) -> list[Path]:
+    require_train_extra()
+    from .resources import norwegian_places, place_of
+
     places = {place for place, (_, split) in norwegian_places().items() if split == "test"}
     folder = archive.path.with_name("aligned")
     copies = (local / folder.relative_to(ASSETS)).glob("*.vrt") if local else []
@@ -83,6 +91,55 @@ def fetch_norwegian_test_places(archive: Asset, local: Path | None) -> list[Path
     return sorted(folder / file.name for file in files)
 
 
+def _is_at_hand(path: Path, local: Path | None) -> bool:
+    """Whether a file that is made from an asset is there, or could be copied."""
+    if local and (local / path.relative_to(ASSETS)).exists():
+        fetch(Asset(path, "", None), local)
+    return path.exists()
+
+
+def fetch_lebanese_posts(whole: Asset, local: Path | None) -> list[Path]:
+    """Every third post is the development set."""
+    dev = whole.path.with_name("dev.json")
+    if not _is_at_hand(dev, local):
+        fetch(whole, local)
+        posts = json.loads(whole.path.read_bytes())
+        write_lines(dev, [json.dumps(posts[::3], ensure_ascii=False)])
+    return [dev]
+
+
+def fetch_swissdial(archive: Asset, local: Path | None) -> list[Path]:
+    """The development set stays zipped, as its publishers ask."""
+    dev = archive.path.with_name("dev.zip")
+    if _is_at_hand(dev, local):
+        return [dev]
+    if not (password := os.environ.get("SWISSDIAL_PASSWORD")):
+        print(
+            "Left out the SwissDial development set. To have it, set SWISSDIAL_PASSWORD to the "
+            "password in the README of github.com/mainlp/dialects-text-vs-speech."
+        )
+        return []
+    fetch(archive, local)
+    names = [f"data/topics/swissdial_dev_{side}.tsv" for side in ("dial", "deu")]
+    with zipfile.ZipFile(archive.path) as whole, replacing(dev) as draft:
+        try:
+            contents = [whole.read(name, password.encode()) for name in names]
+        except RuntimeError as error:
+            sys.exit(f"Cannot open {archive.path}: {error}. Check SWISSDIAL_PASSWORD.")
+        with zipfile.ZipFile(draft, "w") as part:
+            for name, content in zip(names, contents):
+                part.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return [dev]
+
+
+# Assets of which only a part is used. Each function returns the files that it has put in place.
+PARTS = {
+    ASSETS / "ndc-aligned/archive.zip": fetch_norwegian_test_places,
+    ASSETS / "shami-coda/annotations.json": fetch_lebanese_posts,
+    ASSETS / "swissdial/data.zip": fetch_swissdial,
+}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("group", choices=FOLDERS)
@@ -92,8 +149,8 @@ def main() -> None:
     local = Path(args.local) if args.local else None
     paths = []
     for asset in (each for folder in FOLDERS[args.group] for each in declared(folder, args.split)):
-        if asset.path.suffix == ".zip":
-            paths += fetch_norwegian_test_places(asset, local)
+        if asset.path in PARTS:
+            paths += PARTS[asset.path](asset, local)
         else:
             fetch(asset, local)
             paths.append(asset.path)

@@ -456,9 +456,8 @@ def test_escapes_in_shared_strings_are_undone_once():
             xml = old.read(part).decode().replace('t="n"><v>7<', 't="s"><v>0<')
             declared = f'<Override PartName="/xl/strings.xml" ContentType="{SHARED_STRINGS}"/>'
             new.writestr(part, xml.replace("</Types>", f"{declared}</Types>"))
-        new.writestr(
-            "xl/strings.xml", f'<sst xmlns="{SHEET_MAIN_NS}"><si><t>{stored}</t></si></sst>'
-        )
+        strings = f'<sst xmlns="{SHEET_MAIN_NS}"><si><t>{stored}</t></si></sst>'
+        new.writestr("xl/strings.xml", strings)
     assert [record.text for record in read_texts(Path("a.xlsx"))] == ["A _x0041_ x005F_ 😀"]
 
 

@@ -29,12 +29,11 @@ from ..training.output import OutputFolder
 from ..training.plan import Start, choose_start, make_config
 from ..training.recipes import EngineName, MemberName
 from ..training.run import run_training, use_gpu
-from ..training.splits import shorten, split
+from ..training.splits import MOST_HELD_OUT_WORDS, shorten, split
 from . import options
 from .convert import read_and_report
 
 _BASE, _NEW = "Base model", "This model"
-_MOST_DEV_WORDS = 20_000
 # Generating text is slow, so those engines pick their checkpoints on less.
 _MOST_GENERATED_WORDS = 1500
 
@@ -87,7 +86,7 @@ def train(
         if len(sentences) < 2:
             problem = "one sentence is too few to split. Add more, or give --dev."
             raise FileError(corpora[0], None, problem)
-        most = _MOST_GENERATED_WORDS if start.generates else _MOST_DEV_WORDS
+        most = _MOST_GENERATED_WORDS if start.generates else MOST_HELD_OUT_WORDS
         sentences, held_out = split(sentences, most)
     if sentences and all(sentence.dialect in LEFT_ALONE for sentence in sentences):
         problem = "every pair is labelled standard or foreign. Add dialect."

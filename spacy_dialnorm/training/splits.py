@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from ..corpus.aligned import Aligned
 
+MOST_HELD_OUT_WORDS = 20_000
 _DEV_SHARE = 0.1
 _LONGEST_SENTENCE = 100
 
