@@ -10,6 +10,9 @@ _WORD_SIZES = (1, 2)
 # A view is one kind and size of n-gram.
 VIEWS = len(_CHARACTER_SIZES) + len(_WORD_SIZES)
 _VIEW_NUMBERS = np.arange(VIEWS)[:, None]
+# An ending's characters, with the space after it.
+_ENDING = 4
+_WORD_AND_ENDING_VIEWS = np.array([[len(_CHARACTER_SIZES)], [_ENDING - 1]], np.uint32)
 _CELL = 2**32
 _OPS = NumpyOps()
 
@@ -40,3 +43,10 @@ class NGrams:
     def sums(self, values: np.ndarray) -> np.ndarray:
         """Add up a row of values for each n-gram, by sentence and view."""
         return _OPS.reduce_sum(values, self.sizes).reshape(-1, VIEWS, values.shape[1])
+
+
+def word_keys(words: list[str]) -> np.ndarray:
+    """Two rows of keys, as `NGrams` makes them: of each word, and of its last three letters."""
+    strings = Strings([f" {word} " for word in words])
+    starts = np.array([strings.starts, np.maximum(strings.ends - _ENDING, strings.starts)])
+    return strings.hashes(starts, strings.ends) + _WORD_AND_ENDING_VIEWS
