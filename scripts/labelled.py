@@ -1,8 +1,8 @@
 """Reads the model-labelled corpora of written text in assets/labels.
 
-LANG-posts.tsv labels public text and copies none of it. A line `# FILE MD5` names a source, and each
-row after it has a text's number, its label and its changes. The change `4 2 a b` puts `a b` in place
-of two words from the fifth on. LANG-made-up.tsv has rows of a label, a sentence and its norm.
+LANG-posts.tsv labels public text and copies none of it. A line `# FILE MD5` names a source, and
+each row after it has a text's number, its label and its changes. The change `4 2 a b` puts `a b` in
+place of two words from the fifth on. LANG-made-up.tsv has rows of a label, a sentence and its norm.
 """
 
 import hashlib
@@ -68,3 +68,12 @@ def labelled_posts(lang: str, kind: str = "posts") -> Iterator[Post]:
 def made_up_posts(lang: str) -> Iterator[Post]:
     for number, (label, source, target) in enumerate(_rows(f"{lang}-made-up.tsv")):
         yield Post(source, target, label, f"made up {number // MADE_UP_RUN}")
+
+
+def training_posts(lang: str) -> list[Post]:
+    """All posts but the development ones, with the versions of a document side by side."""
+    real = list(labelled_posts(lang)) if (LABELS / f"{lang}-posts.tsv").exists() else []
+    made_up = made_up_posts(lang) if (LABELS / f"{lang}-made-up.tsv").exists() else ()
+    places = {post.document: place for place, post in enumerate(reversed(real))}
+    real.sort(key=lambda post: -places[post.document])
+    return [post for post in (*real, *made_up) if not post.is_dev]

@@ -1,28 +1,39 @@
-"""Prepares Swiss German from ArchiMob's transcripts, and from made-up written text."""
+"""Prepares Swiss German from labelled news and chat, ArchiMob, and text respelled by rule."""
 
 import random
 import unicodedata
 from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
-from xml.etree import ElementTree
 
 import regex
-from spacy.util import load_language_data, minibatch, registry
+from spacy.util import minibatch
 
 from spacy_dialnorm.corpus.aligned import Aligned
 from spacy_dialnorm.corpus.readers import read_corpus
-from spacy_dialnorm.files.lines import write_lines
-from spacy_dialnorm.labels import STANDARD
-from spacy_dialnorm.text.projection import offsets
 from spacy_dialnorm.text.segments import WORD, segment
+from spacy_dialnorm.text.spelling import match_case
 
 from . import resources
-from .imitation import word_pairs
-from .resources import ASSETS, CORPUS
-from .swiss_spelling import ADJECTIVE, NOUN, VERB, Speller
-from .written_forms import cased_frequencies
+from .archimob import in_standard_german, read_archimob
+from .german_words import brown_clusters, in_usual_case, parts_of_speech
+from .labelled import training_posts
+from .resources import ASSETS
+from .swiss_spelling import NOUN, VERB, Speller
+from .written import (
+    SPEECH,
+    WRITTEN,
+    Intruders,
+    Pair,
+    align_posts,
+    from_pieces,
+    pieces_of,
+    rare_respelled_words,
+    read_names,
+    unchanged,
+    varied,
+)
 
-OUTPUT = CORPUS / "de"
 LABEL = "gsw"
 # ArchiMob follows Dieth's phonetic spelling. Most writers stay closer to the standard.
 EVERYDAY_HABITS = [
@@ -35,15 +46,14 @@ EVERYDAY_HABITS = [
 ]
 # Shares of writers: who join an article to its noun, as in d'Stadt or dStadt, and whose text
 # comes tokenized, with spaces around the punctuation.
-APOSTROPHE, JOINED, TOKENIZED = 0.25, 0.06, 0.4
+APOSTROPHE, JOINED, TOKENIZED = 0.2, 0.06, 0.15
 CONTRACTED = 0.5
 WITH_CLITIC: dict[str | None, float] = {NOUN: 0.015, VERB: 0.1}
-RESPELLINGS = 2
-# How often a listed spelling counts if no sentence has it.
-COPIES = 5
-SAMPLED_WORDS, VOCABULARY, FREQUENCY_POWER = 55_000, 50_000, 0.5
+# The share of sentences that are also trained on in their standard form, which must stay.
+STANDARD_SHARE = 0.06
+SAMPLED_WORDS, VOCABULARY, FREQUENCY_POWER = 70_000, 60_000, 0.4
 LOANS = {"en": 3000, "fr": 500}
-Pair = tuple[str, str]
+LISTED_WORDS, CLUSTERED_WORDS = 400_000, 150_000
 
 
 def everyday_spelling(word: str, norm: str, rng: random.Random) -> str:
@@ -54,25 +64,6 @@ def everyday_spelling(word: str, norm: str, rng: random.Random) -> str:
         if rng.random() < chance:
             word = regex.sub(pattern, replacement, word)
     return unicodedata.normalize("NFC", word)
-
-
-def word_classes(frequencies: Iterable[str]) -> dict[str, str]:
-    """The class of each word that inflects, which leaves out most names."""
-    lemmas = dict(load_language_data(registry.lookups.get("de")["lemma_lookup"]))
-    lemmas = {lemma: lemma for lemma in lemmas.values()} | lemmas
-    classes: dict[str, str] = {}
-    for word in frequencies:
-        if lemma := lemmas.get(word) or lemmas.get(word.lower()):
-            kind = NOUN if lemma[0].isupper() else VERB if lemma.endswith("n") else ADJECTIVE
-            inflected = kind == VERB and regex.search(r"(ge.+(t|en)|iert|end)e[mnrs]?$", word)
-            classes.setdefault(word.casefold(), ADJECTIVE if inflected else kind)
-    return classes
-
-
-def from_pieces(pairs: Sequence[Pair], label: str | None = LABEL) -> Aligned:
-    """From words and their norms, each with its trailing space."""
-    words, norms = ([*side[:-1], side[-1].rstrip()] for side in zip(*pairs))
-    return Aligned("".join(words), offsets(words), norms, [1.0] * len(words), label)
 
 
 def typed(pairs: Sequence[Pair], rng: random.Random) -> Aligned:
@@ -89,25 +80,34 @@ def typed(pairs: Sequence[Pair], rng: random.Random) -> Aligned:
             elif style < APOSTROPHE + JOINED:
                 word, norm = article[0] + word, result.pop()[1] + norm
         result.append((word, norm))
-    return from_pieces(result)
-
-
-def pieces_of(sentence: Aligned) -> list[Pair]:
-    return list(zip(sentence.source_pieces(), sentence.pieces))
+    return from_pieces(result, None)
 
 
 def respelled(text: str, speller: Speller, rng: random.Random) -> list[Pair]:
     speller.next_writer()
-    segments = segment(text.casefold())
+    segments = segment(text.replace("ß", "ss"))
     remaining = list(zip(segments.pieces(), segments.kinds))[::-1]
     pairs = []
     while remaining:
         norm, kind = remaining.pop()
-        is_listed = remaining and (norm + remaining[-1][0]).strip() in speller.listed
+        is_listed = remaining and (norm + remaining[-1][0]).strip().lower() in speller.listed
         if is_listed and norm.endswith(" ") and rng.random() < CONTRACTED:
             norm += remaining.pop()[0]
         bare = norm.rstrip()
-        pairs.append((speller.respell(bare) + norm[len(bare) :] if kind == WORD else norm, norm))
+        word = match_case(speller.respell(bare.lower()), bare[0]) if kind == WORD else bare
+        pairs.append((word + norm[len(bare) :], norm))
+    return pairs
+
+
+def in_other_habits(sentence: Aligned, speller: Speller) -> list[Pair]:
+    """A dialect sentence as a writer from elsewhere might spell it."""
+    speller.next_writer()
+    pairs = []
+    for word, norm in pieces_of(sentence):
+        bare = word.rstrip()
+        if bare.isalpha() and len(bare) > 2 and (word != norm or bare.islower()):
+            word = match_case(speller.with_habits(bare.lower()), bare) + word[len(bare) :]
+        pairs.append((word, norm))
     return pairs
 
 
@@ -135,61 +135,48 @@ def in_rows(pairs: Iterable[Pair]) -> Iterator[Aligned]:
         yield from_pieces([(word + " ", norm + " ") for word, norm in row], None)
 
 
-def written_sentences() -> tuple[list[Aligned], list[Aligned]]:
-    sentences = read_corpus(ASSETS / "swiss_german_sentences.tsv")
-    return resources.hold_out(sentences, 8)
+def earlier_sentences() -> Iterator[Aligned]:
+    """These follow ArchiMob, which keeps the relative wo, so that word teaches nothing."""
+    for sentence in map(in_standard_german, read_corpus(ASSETS / "swiss_german_sentences.tsv")):
+        scores = [s * ("wo" not in p.split()) for p, s in zip(sentence.pieces, sentence.scores)]
+        yield replace(sentence, scores=scores, dialect=LABEL + WRITTEN)
 
 
 def main() -> None:
     rng = random.Random(0)
-    spoken, dev = (read_corpus(ASSETS / f"archimob/{split}.norm") for split in ("train", "dev"))
-    written, written_dev = written_sentences()
+    spoken, posts = read_archimob("train"), align_posts(training_posts("de"), lambda _: LABEL)
     treebank = resources.treebank_sentences(ASSETS / "ud-de_gsd/de_gsd-ud-dev.conllu")
-    standard, held_out = resources.hold_out(treebank, 3)
-    frequencies = cased_frequencies("de")
-    speller = Speller(word_classes(frequencies), rng)
+    standard, _ = resources.hold_out(treebank, 3)
+    frequencies = resources.word_frequencies("de", LISTED_WORDS)
+    speller = Speller(parts_of_speech(), rng)
+    intruders = Intruders("de", rare_respelled_words(spoken), rng)
 
     # The versions of a sentence stay together, so that they are held out together in training.
     train = []
+    for post in posts:
+        if rng.random() < STANDARD_SHARE:
+            train.append(unchanged(post.target, post.dialect))
+        train.append(sentence := varied(post, intruders, rng))
+        versions = in_other_habits(sentence, speller), respelled(sentence.target, speller, rng)
+        train += [typed(pairs, rng) for pairs in versions]
+    train += earlier_sentences()
     for sentence in spoken:
         everyday = [(everyday_spelling(*pair, rng), pair[1]) for pair in pieces_of(sentence)]
-        train += [from_pieces(pieces_of(sentence)), typed(everyday, rng)]
-    for sentence in written:
-        versions = [respelled(sentence.target, speller, rng) for _ in range(RESPELLINGS)]
-        train += [typed(pairs, rng) for pairs in (*[pieces_of(sentence)] * 3, *versions)]
+        train += [replace(sentence, dialect=LABEL + SPEECH), typed(everyday, rng)]
     train += [typed(respelled(text, speller, rng), rng) for text in standard]
 
-    attested = {word for word, _ in word_pairs(spoken + written)}
-    listed = [
-        (word, norm)
-        for norm, words in speller.listed.items()
-        for word in words
-        for _ in range(1 if word in attested else COPIES)
-    ]
-    known = attested | {word for word, _ in listed}
+    listed = [(word, norm) for norm, words in speller.listed.items() for word in words]
+    known = {word.strip().lower() for each in spoken + posts for word in each.source_pieces()}
+    known |= {word for word, _ in listed}
     train += in_rows([*listed, *sampled_words(frequencies, speller, known, rng)])
-    for sentence in (*dev, *written_dev):
-        sentence.dialect = LABEL
-    for split, sentences in (("train", train), ("dev", dev), ("written-dev", written_dev)):
-        resources.write_corpus("de", split, sentences)
+    resources.write_corpus("de", "train", train)
+    dev = [replace(sentence, dialect=LABEL) for sentence in read_archimob("dev")]
+    resources.write_corpus("de", "dev", dev)
 
-    made_up = resources.random_sentences("de", 20_000)
-    text = [(line, STANDARD) for line in standard + made_up[:12_000]]
-    for line in made_up[12_000:]:
-        imitation = from_pieces(respelled(line, speller, rng)).source
-        if imitation != line.casefold():
-            text.append((imitation, LABEL))
-    resources.write_labelled_text(OUTPUT / "text.tsv", text + resources.european_text("de"))
-    resources.write_word_list(OUTPUT / "words.tsv", resources.word_frequencies("de", 400_000))
-    write_lines(OUTPUT / "standard-dev.txt", held_out)
-    test = resources.treebank_sentences(ASSETS / "ud-de_gsd/de_gsd-ud-test.conllu")
-    write_lines(OUTPUT / "standard-test.txt", test)
-    noah = [
-        (" ".join(word.text or "" for word in sentence), LABEL)
-        for genre in ("wiki", "blogs")
-        for sentence in ElementTree.parse(ASSETS / f"noah/{genre}.xml").iter("s")
-    ]
-    resources.write_labelled_text(OUTPUT / "written.tsv", noah)
+    clusters = brown_clusters(dict(islice(frequencies.items(), CLUSTERED_WORDS)))
+    # Capitals are learned from these. Their words are in the counts already.
+    text = [sentence.target for sentence in train if sentence.dialect == LABEL + WRITTEN]
+    resources.write_resources("de", in_usual_case(frequencies), text, read_names("de"), clusters)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Prepares Finland Swedish from SweDia, helped by Swedish dialects from America and Sweden.
+"""Prepares Finland Swedish from made-up chat and SweDia, helped by dialects of America and Sweden.
 
 With `om`, `ow` or `ym` as its argument, it holds those SweDia speakers out as the dev set, for
 cross-validation. The `yw` speakers are the test set, and are never trained on.
@@ -8,30 +8,48 @@ import random
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
+from os.path import commonprefix
 from pathlib import Path
 
 import regex
 from spacy.util import minibatch
 
-from spacy_dialnorm.corpus.aligned import Aligned, Entry, align_entries, count_words
+from spacy_dialnorm.corpus.aligned import Aligned, Entry, align_entries
 from spacy_dialnorm.corpus.parallel import whole_text
 from spacy_dialnorm.corpus.vertical import word_pair_entry
-from spacy_dialnorm.files.lines import read_lines, read_text, tidy, write_lines
-from spacy_dialnorm.labels import STANDARD, UNNAMED
+from spacy_dialnorm.files.lines import read_lines, read_text, tidy
+from spacy_dialnorm.labels import UNNAMED
+from spacy_dialnorm.corpus.parallel import whole_text
+from spacy_dialnorm.corpus.vertical import word_pair_entry
+from spacy_dialnorm.files.lines import read_lines, read_text, tidy
+from spacy_dialnorm.labels import UNNAMED
 
 from . import resources
 from .finland_spelling import Speller
-from .imitation import imitate, word_pairs
-from .resources import ASSETS, CORPUS
+from .imitation import word_pairs
+from .labelled import training_posts
+from .resources import ASSETS
+from .written import (
+    SPEECH,
+    Intruders,
+    align_posts,
+    rare_respelled_words,
+    read_names,
+    unchanged,
+    varied,
+)
 
-OUTPUT = CORPUS / "sv"
 REGIONS = {"Aland": "Åland", "Aboland": "Åboland", "Nyland": "Nyland", "Osterbotten": "Österbotten"}
 SPEAKER_GROUPS = ("om", "ow", "ym")
 TEST_GROUP = "yw"
 LINE_LENGTHS = range(4, 30)
 RESPELLED_LINES, RESPELLED_WORDS = 3000, 20_000
 LEAST_ATTESTED = 4
+# The share of chat that is also trained on in its standard form, which must stay.
+STANDARD_SHARE = 0.12
+LISTED_WORDS = 300_000
 VOCABULARY, FREQUENCY_POWER = 40_000, 0.4
 MARKUP = regex.compile(r"\[[^\]]*\]|\{[^}]*\}|\S*[@%&+]\S*")
 
@@ -84,7 +102,7 @@ def sweden() -> tuple[list[Entry], list[str]]:
 def respelled(spoken: Sequence[str], finland: Sequence[Aligned]) -> Iterator[Entry]:
     """Made-up pairs: standard speech for the common words in context, and rarer words alone."""
     rng = random.Random(0)
-    # A rare spelling would vouch for itself when its sentence is held out in training.
+    # A rare spelling would leak into its held-out fold.
     attested = Counter(word_pairs(finland))
     speller = Speller((p for p in attested.elements() if attested[p] >= LEAST_ATTESTED), rng)
     lines = [line.lower().split() for line in spoken if len(line.split()) in LINE_LENGTHS]
@@ -97,42 +115,40 @@ def respelled(spoken: Sequence[str], finland: Sequence[Aligned]) -> Iterator[Ent
         yield word_pair_entry([(word, norm.replace(" ", "_"))], None)
 
 
-def write_texts(split: str, entries: Iterable[Entry]) -> None:
-    """Whole texts, one to a row, so that scoring does not depend on our own alignment."""
-    rows = [f"{e.dialect}\t{tidy(e.chunks[0][0])}\t{e.chunks[0][1]}" for e in entries]
-    write_lines(OUTPUT / f"{split}.tsv", ["region\tsource\ttarget", *rows])
+def word_classes(words: Iterable[str]) -> dict[str, str]:
+    """The ending of each form's lemma, and its own."""
+    lemmas = resources.lookup_table("sv", "lemma_lookup")
+    lemmas = {lemma: lemma for lemma in lemmas.values()} | lemmas
+    classes = {}
+    for word in filter(lemmas.__contains__, words):
+        stem = len(commonprefix([word, lemmas[word]]))
+        classes[word] = f"{lemmas[word].endswith('a')} {word[stem:][-3:]}"
+    return classes
 
 
 def main(held_out: str | None = None) -> None:
+    rng = random.Random(0)
     trained = [entry for group in SPEAKER_GROUPS if group != held_out for entry in swedia(group)]
     interviews, spoken = sweden()
     finland = list(align_entries(trained))
     others: list[Aligned] = [*align_entries(interviews), *align_entries(list(american_swedish()))]
-    for name, sentences in (("SweDia", finland), ("Other corpora", others)):
-        print("{}: {} words, {} set aside".format(name, *count_words(sentences)))
     others, dev = resources.hold_out(others, 50)
-    # Unlabelled, so that the identifier does not learn from them.
-    made_up_pairs = list(align_entries(list(respelled(spoken, finland))))
-    resources.write_corpus("sv", "train", finland + others + made_up_pairs)
+    intruders = Intruders("sv", rare_respelled_words(others), rng)
+    train = []
+    for post in align_posts(training_posts("sv"), lambda post: post.label):
+        if rng.random() < STANDARD_SHARE:
+            train.append(unchanged(post.target, post.dialect))
+        train.append(varied(post, intruders, rng))
+    train += [replace(sentence, dialect=f"{sentence.dialect}{SPEECH}") for sentence in finland]
+    train += [*others, *align_entries(list(respelled(spoken, finland)))]
+    resources.write_corpus("sv", "train", train)
     resources.write_corpus("sv", "dev", align_entries(swedia(held_out)) if held_out else dev)
-    write_texts("test", swedia(TEST_GROUP))
-    resources.write_corpus("sv", "test", align_entries(swedia(TEST_GROUP)))
-    (OUTPUT / "dev.tsv").unlink(missing_ok=True)
-    if held_out:
-        write_texts("dev", swedia(held_out))
 
     treebank = resources.treebank_sentences(ASSETS / "ud-sv_talbanken/sv_talbanken-ud-dev.conllu")
-    written, held_out_text = resources.hold_out(treebank, 2)
-    made_up = resources.random_sentences("sv", 28_000)
-    text = [(line, STANDARD) for line in spoken + written + made_up[:24_000]]
-    for index, region in enumerate(REGIONS.values()):
-        pairs = word_pairs([sentence for sentence in finland if sentence.dialect == region])
-        text += [(line, region) for line in imitate(made_up[24_000 + index :: 4], pairs)]
-    resources.write_labelled_text(OUTPUT / "text.tsv", text + resources.european_text("sv"))
-    resources.write_word_list(OUTPUT / "words.tsv", resources.word_frequencies("sv", 300_000))
-    write_lines(OUTPUT / "standard-dev.txt", held_out_text)
-    test = resources.treebank_sentences(ASSETS / "ud-sv_talbanken/sv_talbanken-ud-test.conllu")
-    write_lines(OUTPUT / "standard-test.txt", test)
+    text = spoken + resources.hold_out(treebank, 2)[0]
+    text += read_lines(ASSETS / "ntrex/newstest2019-ref.swe.txt")
+    frequencies = resources.word_frequencies("sv", LISTED_WORDS)
+    resources.write_resources("sv", frequencies, text, read_names("sv"), word_classes(frequencies))
 
 
 if __name__ == "__main__":

@@ -1,20 +1,21 @@
-"""Word lists and labelled text for the bundled models."""
+"""Word lists, treebank text and corpus files for the bundled models."""
 
 import random
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, islice
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import regex
 import spacy
 import wordfreq
+from spacy.util import load_language_data, registry
 
 from spacy_dialnorm.corpus.aligned import Aligned
 from spacy_dialnorm.corpus.docs import write_docs
 from spacy_dialnorm.files.lines import read_lines, write_lines
-from spacy_dialnorm.labels import FOREIGN
+from spacy_dialnorm.labels import STANDARD
 
 ASSETS = Path("assets")
 CORPUS = Path("corpus")
@@ -26,12 +27,32 @@ def word_frequencies(lang: str, count: int) -> dict[str, float]:
     return dict(islice(((w, f) for w, f in frequencies.items() if w.isalpha()), count))
 
 
-def write_word_list(path: Path, frequencies: Mapping[str, float]) -> None:
-    write_lines(path, (f"{word}\t{share * 1e9:.0f}" for word, share in frequencies.items()))
+def lookup_table(lang: str, name: str) -> dict[str, Any]:
+    """A table of spacy-lookups-data."""
+    return dict(load_language_data(registry.lookups.get(lang)[name]))
 
 
-def write_labelled_text(path: Path, sentences: Iterable[tuple[str, str]]) -> None:
-    write_lines(path, (f"{label}\t{text}" for text, label in sentences if text.strip()))
+def read_table(name: str) -> list[list[str]]:
+    """The rows of a table under assets, after the line that describes it."""
+    return [line.split("\t") for line in read_lines(ASSETS / name)[1:]]
+
+
+def write_resources(
+    lang: str,
+    frequencies: Mapping[str, float],
+    standard_text: Iterable[str],
+    names: Iterable[str],
+    classes: Mapping[str, str],
+) -> None:
+    """Write what the engine knows of the target beside its pairs."""
+    files = {
+        "words.tsv": (f"{word}\t{share * 1e9:.0f}" for word, share in frequencies.items()),
+        "text.tsv": (f"{STANDARD}\t{text}" for text in standard_text if text.strip()),
+        "names.txt": sorted(names),
+        "classes.tsv": (f"{name}\t{word}" for word, name in classes.items()),
+    }
+    for name, lines in files.items():
+        write_lines(CORPUS / lang / name, lines)
 
 
 def random_sentences(lang: str, count: int) -> list[str]:
@@ -42,10 +63,6 @@ def random_sentences(lang: str, count: int) -> list[str]:
     return [
         " ".join(rng.choices(words, cum_weights=totals, k=rng.randint(2, 14))) for _ in range(count)
     ]
-
-
-def foreign_text(counts: Mapping[str, int]) -> list[tuple[str, str]]:
-    return [(text, FOREIGN) for lang, n in counts.items() for text in random_sentences(lang, n)]
 
 
 def without_marks(text: str) -> str:
@@ -71,12 +88,6 @@ def treebank_sentences(path: Path) -> list[str]:
 def hold_out(items: Sequence[Item], every: int = 10) -> tuple[list[Item], list[Item]]:
     """The items to train on, and every so many to measure with."""
     return [item for index, item in enumerate(items) if index % every], list(items[::every])
-
-
-def european_text(own: str) -> list[tuple[str, str]]:
-    """Text in the languages most likely to turn up among Germanic dialects."""
-    others = ["de", "es", "fi", "fr", "it", "nl", "pl", "pt", "tr"]
-    return foreign_text({"en": 4000} | {lang: 500 for lang in others if lang != own})
 
 
 def write_corpus(lang: str, split: str, sentences: Iterable[Aligned]) -> None:

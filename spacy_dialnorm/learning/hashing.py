@@ -72,6 +72,30 @@ def hash_strings(texts: Sequence[str]) -> np.ndarray:
     return strings.hashes(strings.starts, strings.ends)
 
 
+def single_edit_hashes(strings: Strings, letters: np.ndarray) -> np.ndarray:
+    """For each character, the hashes of its string after one edit there, without making strings.
+
+    The columns put each of the `letters` in its place, then before it, then delete it, then swap
+    it with the next character.
+    """
+    owners, codes = strings.owners(), strings.codes.astype(np.uint64)
+    places = np.arange(len(codes)) - strings.starts[owners]
+    weights = np.r_[np.uint64(1), _KEPT_POWERS[0][: places.max()]][places]
+    own = codes * weights
+    sums = own.cumsum() - own
+    before = sums - sums[strings.starts][owners]
+    after = np.add.reduceat(own, strings.starts)[owners] - before - own
+    base, new = np.uint64(_BASE), weights[:, None] * letters.astype(np.uint64)
+    step = (np.roll(codes, -1) - codes) * weights
+    columns = [
+        new + (before + after)[:, None],
+        new + (before + (own + after) * base)[:, None],
+        before + after * np.uint64(_INVERSE),
+        before + own + after + step - step * base,
+    ]
+    return _top_half(np.column_stack(columns) * _MIXER)
+
+
 class HashTable:
     """Sorted hashes with a number, or a row of numbers, for each. Absent keys give zeros."""
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..text.arabic import plain_alefs
 from ..text.spelling import fold
-from .hashing import HashTable, Strings, hash_strings
+from .hashing import HashTable, Strings, code_points, hash_strings, single_edit_hashes
 
 _ORDER = 4
 _SMOOTHING = 5.0
@@ -66,6 +66,33 @@ class Lexicon:
     def zipf(self, words: Sequence[str]) -> np.ndarray:
         """The frequency of each word, from 0 (unknown) to about 7."""
         return self._zipf(hash_strings(_keys(words)))
+
+    def near(self, words: Sequence[str], letters: str, least_zipf: float) -> list[list[str]]:
+        """For each word, the listed words that are one typing error away, the commonest first.
+
+        letters: those that may be put in. With a space among them, a word may also be cut in two.
+        """
+        found: list[dict[str, float]] = [{} for _ in words]
+        strings = Strings(plain_alefs("\0".join(words)).split("\0"))
+        owners, inserted = strings.owners().tolist(), letters.replace(" ", "")
+        here = np.arange(len(owners))
+        starts, ends = (edge.repeat(strings.lengths) for edge in (strings.starts, strings.ends))
+        halves = self._zipf(strings.hashes(np.array([starts, here]), np.array([here, ends]))).min(0)
+        halves *= (np.minimum(here - starts, ends - here) > 1) * (" " in letters)
+        edits = self._zipf(single_edit_hashes(strings, code_points(inserted)))
+        edits[ends - here == 1, -1] = 0
+        # A cut needs commoner words, since nearly any word falls into two rare ones.
+        zipfs = np.column_stack([edits, halves - 1])
+        changes = (
+            [(c, 1) for c in inserted] + [(c, 0) for c in inserted] + [("", 1), None, (" ", 0)]
+        )
+        rows, columns = np.nonzero(zipfs >= least_zipf)
+        places = (here - starts)[rows].tolist()
+        for row, at, column in zip(rows.tolist(), places, columns.tolist()):
+            word = words[owners[row]]
+            new, length = changes[column] or (word[at + 1] + word[at], 2)
+            found[owners[row]][word[:at] + new + word[at + length :]] = zipfs[row, column]
+        return [sorted(some, key=some.__getitem__, reverse=True) for some in found]
 
     def parts(self, words: Sequence[str]) -> np.ndarray:
         """For a place before each word and for each of its letters, four frequencies: of the

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import repeat
+from itertools import islice, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +22,7 @@ from .tagger import Tagger
 _MOST_REMEMBERED = 12
 # Beyond the tagger's first few proposals, only known words are worth describing.
 _MOST_UNKNOWN = 6
+_MENDED_PROPOSALS, _MOST_NEIGHBOURS, _SHORTEST_TYPO, _COMMON_ZIPF = 2, 4, 4, 2.5
 _CHUNK = 1000
 _FIRST_DOMAINS = np.array([[1], [2]])
 _NEVER = 0, 0, 0, 0, 0
@@ -82,6 +83,7 @@ class CandidateFinder:
     # The words of the training targets, and the counts of words and word pairs.
     vocabulary: Lexicon
     ngrams: HashTable
+    word_classes: HashTable
     settings: Settings
 
     def find(self, queries: Sequence[Query]) -> Iterator[Candidates]:
@@ -98,18 +100,21 @@ class CandidateFinder:
         tagged: list[float] = []
         sizes = []
         proposals = self._propose(queries, totals)
-        for (form, _), known, proposed in zip(queries, remembered, proposals):
-            options = {**known, **proposed, form: None}
+        mended: list[float] = []
+        evidence_by_word = zip(queries, remembered, proposals, self._mend_typos(proposals))
+        for (form, _), known, proposed, near in evidence_by_word:
+            options = {**known, **proposed, **near, form: None}
             spellings += options
             sizes.append(len(options))
             if len(options) > 1:
                 contested += options
                 counts += map(known.get, options, repeat(_NEVER))
                 tagged += map(proposed.get, options, repeat(0.0))
+                mended += map(near.get, options, repeat(0.0))
         groups, frequencies = None, np.zeros(0, np.float32)
         if contested:
             rivals = [query for query, size in zip(queries, sizes) if size > 1]
-            evidence = np.array([*zip(*counts), tagged], np.float32)
+            evidence = np.array([*zip(*counts), tagged, mended], np.float32)
             groups, frequencies = self._features(
                 rivals, contested, np.array([n for n in sizes if n > 1]), evidence
             )
@@ -165,6 +170,26 @@ class CandidateFinder:
             proposals[index] = {s: p for s, p in some.items() if next(kept) and s.strip(_BLANK)}
         return proposals
 
+    def _mend_typos(self, proposals: Sequence[dict[str, float]]) -> list[dict[str, float]]:
+        """Where the tagger has no common word to offer, the neighbours of its first proposals in
+        the word list, each with that proposal's probability."""
+        mended: list[dict[str, float]] = [{}] * len(proposals)
+        lexicon = self.tagger.lexicon or self.vocabulary
+        firsts = [
+            (index, word, chance)
+            for index, some in enumerate(proposals if self.settings.typo_letters else ())
+            for word, chance in islice(some.items(), _MENDED_PROPOSALS)
+            if len(word) >= _SHORTEST_TYPO and word.isalpha()
+        ]
+        zipfs = lexicon.zipf([word for _, word, _ in firsts]).tolist() if firsts else []
+        settled = {first[0] for first, zipf in zip(firsts, zipfs) if zipf >= _COMMON_ZIPF}
+        if firsts := [first for first in firsts if first[0] not in settled]:
+            words = [word for _, word, _ in firsts]
+            found = lexicon.near(words, self.settings.typo_letters, _COMMON_ZIPF)
+            for (index, _, chance), near in zip(firsts, found):
+                mended[index] = dict.fromkeys(near[:_MOST_NEIGHBOURS], chance) | mended[index]
+        return mended
+
     def _features(
         self, queries: Sequence[Query], spellings: list[str], sizes: np.ndarray, raw: np.ndarray
     ) -> tuple[Groups, np.ndarray]:
@@ -195,7 +220,10 @@ class CandidateFinder:
         lexical = described.take(rarer, axis=1)
         compared = lexical[[0, 1, LEXICON_WIDTH + 1]]
         other = described[:2].take(edges.sum(0) - rarer, axis=1) * (splits > 0)
-        in_targets = np.log1p(self.ngrams.get(hash_strings(words))[edges].min(0), dtype=np.float32)
+        keys = hash_strings(words)
+        in_targets = np.log1p(self.ngrams.get(keys)[edges].min(0), dtype=np.float32)
+        # A word list from the web has misspellings too, but these have no class.
+        has_class = self.word_classes.get(keys)[edges].min(0) > 0
 
         totals, local_totals = per_word(np.add, counts), per_word(np.add, local)
         columns = [
@@ -230,5 +258,10 @@ class CandidateFinder:
             *shapes * same,
             per_word(np.add, in_targets * same),
             distance / (lengths + 1),
+            raw[6],
+            (raw[6] > 0) & (tagged == 0),
+            has_class,
+            per_word(np.maximum, has_class),
+            per_word(np.maximum, has_class & same),
         ]
         return Groups(np.array(columns, np.float32).T, sizes), lexical[0]

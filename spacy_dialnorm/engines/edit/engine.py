@@ -2,6 +2,7 @@
 
 import io
 import random
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count, repeat
 from threading import Lock
@@ -24,7 +25,7 @@ from .conditions import ShapeReader, with_shapes
 from .context import ngram_keys
 from .decoder import Decoder
 from .domains import count_domains, guess_domains
-from .fitting import count_ngrams, fit_decoder, noisy_variety, number_stretches
+from .fitting import count_ngrams, fit_decoder, letters_of, noisy_variety, number_stretches
 from .migration import migrate
 from .sampling import Replay, Word, weighted_words
 from .settings import Settings, Training
@@ -35,6 +36,7 @@ from .tagger import Tagger
 _CACHE_SIZE = 120_000
 # Servers call one pipeline from many threads. An engine's own lock would not pickle.
 _CACHE_LOCK = Lock()
+_TYPO_LETTERS = 32
 _SYNTHETIC_WORDS = 150_000
 # The rankers are fitted anew when they are needed and training has gone on this much further.
 _REFIT_GROWTH = 1.15
@@ -57,10 +59,11 @@ def make_edit_engine(
     least_odds: float = 0.02,
     replay: int = 0,
     capitalize: bool = False,
+    typos: bool = True,
 ) -> "EditEngine":
     """The edit engine, with the settings that docs/engines.md lists."""
     settings = Settings(folds, candidates, keep_bonus, trusted_count, least_score, least_odds)
-    training = Training(committee, networks, synthetic, unnamed_weight, replay, capitalize)
+    training = Training(committee, networks, synthetic, unnamed_weight, replay, capitalize, typos)
     return EditEngine(model, settings, training)
 
 
@@ -182,7 +185,13 @@ class EditEngine(Engine):
     def _finder(self) -> CandidateFinder:
         counts, tagger = self._memory.counts, self._tagger
         return CandidateFinder(
-            counts, tagger, tagger.committee, self._vocabulary, self._ngrams, self._settings
+            counts,
+            tagger,
+            tagger.committee,
+            self._vocabulary,
+            self._ngrams,
+            self._word_classes,
+            self._settings,
         )
 
     def _clear_cache(self) -> None:
@@ -211,6 +220,8 @@ class EditEngine(Engine):
             self._word_classes = _number_classes(resources.word_classes)
         if self._training.capitalize and resources.word_counts:
             self._capitals = Capitals.learn(resources.word_counts, resources.standard_text)
+        if self._training.typos and not self._is_trained:
+            self._settings = self._settings._replace(typo_letters=_common_letters(pairs))
         samples = self._samples(pairs)
         # Words that a base has trained on cannot be held out from it, so its rankers must stay.
         word_pairs = {pair for sample in samples for pair in sample.word_pairs()}
@@ -228,10 +239,10 @@ class EditEngine(Engine):
         self._tagger.initialize(list({pair: None for some in by_dialect.values() for pair in some}))
         if resources.word_counts:
             self._tagger.lexicon = Lexicon.from_counts(resources.word_counts)
-        # A training target that was counted twice would vouch for itself when it is held out.
-        targets = {_letters(gold.norms) for _, gold in pairs}
+        # A training target that was counted twice would leak into its held-out fold.
+        targets = {letters_of(gold.norms) for _, gold in pairs}
         if text := [
-            source_forms(s) for s in resources.standard_text if _letters(s.words) not in targets
+            source_forms(s) for s in resources.standard_text if letters_of(s.words) not in targets
         ]:
             self._ngrams += HashTable.count(ngram_keys(text))
         if self._training.synthetic:
@@ -305,7 +316,6 @@ class EditEngine(Engine):
                 self._memory,
                 self._finder(),
                 self._blind,
-                self._word_classes,
                 self._training.unnamed_weight,
             )
 
@@ -341,12 +351,13 @@ class EditEngine(Engine):
         )
 
 
+def _common_letters(pairs: Sequence[Pair]) -> str:
+    counts = Counter(letters_of(norm for _, gold in pairs for norm in gold.norms))
+    return " " + "".join(letter for letter, _ in counts.most_common(_TYPO_LETTERS))
+
+
 def _number_classes(classes: Mapping[str, str]) -> HashTable:
     """Each word's class as a number from 1. Of words that differ only in case, the first counts."""
     numbers = np.unique(list(classes.values()), return_inverse=True)[1] + 1
     keys, first = np.unique(hash_strings(list(map(fold, classes))), return_index=True)
     return HashTable(keys, numbers[first].astype(np.uint32))
-
-
-def _letters(words: Sequence[str]) -> str:
-    return "".join(filter(str.isalpha, "".join(words)))

@@ -6,7 +6,7 @@ together, as they are in use.
 
 import random
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
@@ -41,11 +41,20 @@ def number_stretches(samples: Sequence[Sample], folds: int) -> list[int]:
     """Cut each variety's text into equal stretches. Stretch i belongs to fold `i % folds`."""
     count = folds * -(-_FEWEST_STRETCHES // folds)
     totals, seen = Counter(sample.variety for sample in samples), Counter[int]()
-    numbers = []
+    numbers: list[int] = []
+    previous = None
     for sample in samples:
-        numbers.append(count * seen[sample.variety] // totals[sample.variety])
+        letters = letters_of(filter(None, sample.targets))
+        # A respelled copy would leak into its original's held-out fold.
+        own = count * seen[sample.variety] // totals[sample.variety]
+        numbers.append(numbers[-1] if letters == previous and not sample.variety else own)
         seen[sample.variety] += 1
+        previous = letters
     return numbers
+
+
+def letters_of(words: Iterable[str]) -> str:
+    return "".join(filter(str.isalpha, "".join(words)))
 
 
 def noisy_variety(variety: int, memory: Memory, chance: float) -> int:
@@ -90,7 +99,6 @@ def fit_decoder(
     memory: Memory,
     finder: CandidateFinder,
     blind: Sequence[Model],
-    word_classes: HashTable,
     unnamed_weight: float,
 ) -> Decoder:
     """A new decoder, trained from `start`. Network i of `blind` has not seen fold i."""
@@ -116,7 +124,7 @@ def fit_decoder(
         lengths = padded_lengths(sample.forms for sample in run)
         held_out.append(_Stretch(ngrams, lengths, *_run(blinded, run, varieties, unnamed_weight)))
     decoder = replace(start, ranker=_fit_alone(start.ranker, held_out))
-    return _fit_in_context(decoder, held_out, finder.ngrams, word_classes)
+    return _fit_in_context(decoder, held_out, finder.ngrams, finder.word_classes)
 
 
 def _run(

@@ -15,7 +15,7 @@ from .tagger import BAND_ROWS, FIRST_BAND
 _FIXED_SETTINGS = {"trusted_count": 6, "least_odds": 0.0, "widest_margin": 7.5}
 _FORMAT_2_CONTEXT_FEATURES = [3, 16]
 # How many columns format 3 added for each ranker, and for calibration.
-_NEW_ALONE, _NEW_IN_CONTEXT, _NEW_CONFIDENCE = 22, 16, 4
+_NEW_ALONE, _NEW_IN_CONTEXT, _NEW_CONFIDENCE = 27, 16, 4
 
 
 def migrate(data: dict[str, Any]) -> dict[str, Any]:

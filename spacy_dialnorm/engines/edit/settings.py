@@ -18,6 +18,8 @@ class Training(NamedTuple):
     replay: int
     # Whether to learn which words take a capital from the word list.
     capitalize: bool
+    # Whether words that stay unknown get their neighbours in the word list as candidates.
+    typos: bool
 
 
 class Settings(NamedTuple):
@@ -33,5 +35,7 @@ class Settings(NamedTuple):
     least_score: float = 0.0
     # A proposal that is no known word needs these odds against the tagger's first choice.
     least_odds: float = 0.02
+    # The letters that a typing error may have left out or replaced. With none, no error is mended.
+    typo_letters: str = ""
     # Any proposal's log odds against the first choice are within this.
     widest_margin: float = 5.0
