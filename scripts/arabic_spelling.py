@@ -8,9 +8,9 @@ HABITS = [
     (r"ة$", "ه", 0.55, 0.9),
     (r"(?<=..)ه$", "ة", 0.06, 0.4),
     (r"(?<=...)وا$", "و", 0.6, 0.9),
-    (r"ى$", "ي", 0.15, 0.8),
+    (r"ى$", "ي", 0.12, 0.8),
     (r"ى$", "ا", 0.1, 0.5),
-    (r"ي$", "ى", 0.15, 0.8),
+    (r"ي$", "ى", 0.08, 0.8),
     (r"^(و?)ا(?!ل)", r"\1أ", 0.25, 0.4),
     (r"^(و?)ا(?!ل)", r"\1إ", 0.1, 0.15),
     (r"[آأ]", "ا", 0.5, 0.8),
@@ -18,7 +18,8 @@ HABITS = [
     (r"ؤ", "و", 0.1, 0.5),
     (r"(?<=ا)ء$", "", 0.15, 0.5),
     (r"(?<=.)([اوي])(?=.?$)", r"\1\1", 0.25, 0.06),
-    (r"(?<=..)(.)$", r"\1\1", 0.08, 0.05),
+    (r"(?<=..)(.)$", r"\1\1", 0.1, 0.1),
+    (r"(?<=^.)(.)", r"\1\1", 0.05, 0.05),
 ]
 LEVANT_HABITS = [
     (r"ث", "ت", 0.6, 0.6),
@@ -31,6 +32,8 @@ LEVANT_HABITS = [
     (r"(?<=.)ق", "ئ", 0.06, 0.5),
     (r"(?<=..[^اوي])(?<!لل)ه$", "و", 0.65, 0.8),
     (r"(?<=...)ها$", "ا", 0.2, 0.6),
+    (r"(?<=...)ك$", "كي", 0.2, 0.15),
+    (r"(?<=..)(ه|ك)ن$", r"\1ون", 0.1, 0.8),
     (r"(?<=..)هن$", "ن", 0.5, 0.8),
     (r"(?<=..[^ي])ة$", "ي", 0.1, 0.3),
     (r"^([بعه])ال", r"\1ل", 0.1, 0.6),
@@ -45,7 +48,9 @@ DIALECT_HABITS = {
 # Words that are joined to the next one, and to the one before.
 PROCLITIC = re.compile(r"(?:و?ما|يا|و?عم|لا) $")
 INDIRECT_OBJECT = re.compile(r"ل(?:ي|ك|ه|ها|نا|كم|كن|هم|هن) ?$")
-JOINS, OBJECT_JOINS, RUNS_ON = 0.3, 0.7, 0.003
+# Clitics that are written apart.
+ATTACHED = re.compile(r"[وعبف](?=ال\w{3})|هال(?=\w{3})")
+JOINS, OBJECT_JOINS, RUNS_ON, PARTS = 0.3, 0.7, 0.006, 0.15
 
 
 class CarelessWriter:
@@ -55,7 +60,7 @@ class CarelessWriter:
         self._rng = rng
         habits = DIALECT_HABITS.get(dialect, []) + HABITS
         self._habits = [(old, new, rate) for old, new, share, rate in habits if self._chance(share)]
-        self._joins = self._chance(JOINS)
+        self._joins, self._parts = self._chance(JOINS), self._chance(PARTS)
 
     def _chance(self, share: float) -> bool:
         return self._rng.random() < share
@@ -75,6 +80,9 @@ class CarelessWriter:
             if pairs and bare.isalpha() and self._runs_into(pairs[-1][1], norm):
                 before, its_norm = pairs.pop()
                 word, norm = before.rstrip().replace("وا", "و") + word, its_norm + norm
+            elif self._parts and (cut := ATTACHED.match(word)) and norm.startswith(cut[0]):
+                pairs.append((cut[0] + " ", cut[0]))
+                word, norm = word[cut.end() :], norm[cut.end() :]
             pairs.append((word, norm))
         return pairs
 

@@ -15,6 +15,8 @@ from .resources import ASSETS
 
 NOUN, VERB, ADJECTIVE = "noun", "verb", "adjective"
 VOWEL = "[aeiouäöüy]"
+# The vowel between the parts of a compound.
+LINK = r"(?<=..[^aeiouäöü])e(?=[^aeiouäöülnr].{3})"
 # A pattern, its replacement, and the share of writers who have the habit.
 HABITS = [
     (r"(?<=..)st", "scht", 0.6),
@@ -52,6 +54,35 @@ HABITS = [
     (r"^be(?=[^aeiour])", "bi", 0.05),
     (rf"(?<=^[^aeiouäöü]+)([aeoö])(?=[bdglmnrs]({VOWEL}|$))", r"\1\1", 0.15),
     (r"(?<=[^aeiouäöü])([aou])(?=[lnrt]$)", r"\1\1", 0.1),
+]
+# Habits that go together, with the share of writers who have them.
+REGIONAL_HABITS = [
+    # Graubünden
+    (0.13, [(r"(?<=[uüi])e", "a"), (r"(?<=.[^aeiouäöü])[eä]$", "a"), (r"^ch", "k"), (LINK, "a")]),
+    # Wallis
+    (
+        0.13,
+        [
+            (r"(?<=..[^aeiouäöü])e[dt]$", "unt"),
+            (r"(?<=.[^aeiouäöü])e$", "u"),
+            (LINK, "u"),
+            (r"ü", "i"),
+            (r"ö", "e"),
+            (r"uu|u(?=e)", "ü"),
+            (r"(?<=[aeiu])nd(?=e)", "n"),
+        ],
+    ),
+    # Luzern and Aargau
+    (
+        0.2,
+        [
+            (r"(?<![aeiouäöü])i(?=[^aeiouäöüg])", "e"),
+            (r"(?<![aeiouäöü])u(?=[^aeiouäöü])", "o"),
+            (r"ü(?=[^eü])", "ö"),
+        ],
+    ),
+    # The north-east
+    (0.1, [(r"^ver", "vo"), (r"aa", "oo"), (r"(?<=.[^aeiouäöü])e$", "ä"), (LINK, "ä")]),
 ]
 PARTICLES = {
     "ab": "ab",
@@ -138,6 +169,9 @@ class Speller:
 
     def next_writer(self) -> None:
         self._habits = [(old, new) for old, new, share in self._all_habits if self._chance(share)]
+        shares, regions = zip(*REGIONAL_HABITS)
+        (region,) = self._rng.choices([*regions, []], [*shares, 1 - sum(shares)])
+        self._habits += [(regex.compile(old), new) for old, new in region]
 
     def respell(self, norm: str) -> str:
         """Names and rare words stay as they are."""

@@ -18,6 +18,7 @@ from .shortlists import (
     FORM_LETTER,
     HEAD,
     LETTER,
+    PREFIX,
     SUFFIX,
     TAIL,
     TAIL_CLASS,
@@ -27,7 +28,7 @@ from .shortlists import (
 
 _SLOTS = 1 << 21
 # How many aspects of a candidate, from its whole spelling on, are paired with how many templates.
-_FEATURES = 4, 38
+_FEATURES = 4, 40
 _HERE = 4
 _WINDOW = np.arange(-_HERE, 4)[:, None]
 _CHANGE_LEVELS = 10
@@ -193,6 +194,7 @@ def _contexts(lattice: Lattice, positions: np.ndarray) -> np.ndarray:
             (best[ENDING, _HERE + 1], shapes[1]),
             (left, best[CLASS][noun]),
             (left, best[ENDING][noun]),
+            (left, best[PREFIX, _HERE]),
         ]
     )
     pairs = combine(pairs[:, 0], pairs[:, 1])
@@ -202,6 +204,7 @@ def _contexts(lattice: Lattice, positions: np.ndarray) -> np.ndarray:
             *(left, right, far_left, far_right, forms[_HERE - 1], forms[_HERE + 1], form, dialect),
             *pairs[:6],
             *best[ENDING, [_HERE - 1, _HERE + 1]],
+            best[PREFIX, _HERE + 1],
             *pairs[6:],
             *(*farthest, farthest_right, domain, level, left_class, right_class, far_class),
             *(best[CLASS][noun], best[SUFFIX][noun], best[HEAD][noun], best[SUFFIX, _HERE + 1]),

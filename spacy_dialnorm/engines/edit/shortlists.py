@@ -16,9 +16,9 @@ EDGE = "\x05"
 # This stands on each side of every sentence.
 PADDING = (EDGE, 0), (EDGE, 0)
 # The columns of `Shortlists.keys`: hashes of aspects of a candidate.
-_COLUMNS = 11
-HEAD, TAIL, FORM, WHOLE, EDIT, ENDING, CLASS, TAIL_CLASS, SUFFIX, LETTER, FORM_LETTER = range(
-    _COLUMNS
+_COLUMNS = 12
+HEAD, TAIL, FORM, WHOLE, EDIT, ENDING, CLASS, TAIL_CLASS, PREFIX, SUFFIX, LETTER, FORM_LETTER = (
+    range(_COLUMNS)
 )
 # Last letters are hashed to this many values.
 _LETTERS = 64
@@ -63,6 +63,7 @@ def _keys(found: Survivors, word_classes: HashTable) -> np.ndarray:
             *words,
             *forms,
             *[spelling[-2:] + "\n" for spelling in spellings],
+            *[spelling[:2] for spelling in spellings],
             *[spelling[-3:] for spelling in spellings],
             *[spelling + "\n" for _, spelling in pairs],
             *[_edit(*pair) for pair in pairs],
@@ -71,13 +72,13 @@ def _keys(found: Survivors, word_classes: HashTable) -> np.ndarray:
     keys = np.zeros((_COLUMNS, len(spellings)), np.uint32)
     rest = hashes[len(words) + len(forms) :]
     keys[:FORM], keys[FORM] = hashes[edges], hashes[len(words) + owners]
-    keys[[ENDING, SUFFIX]] = rest[: 2 * len(spellings)].reshape(2, -1)
+    keys[[ENDING, PREFIX, SUFFIX]] = rest[: 3 * len(spellings)].reshape(3, -1)
     keys[[CLASS, TAIL_CLASS]] = word_classes.get(keys[:FORM])
     keys[LETTER], keys[FORM_LETTER] = _last_letters(spellings), _last_letters(forms)[owners]
     keys[EDIT] = (
         np.array([forms[i] == s for i, s in zip(owners.tolist(), spellings)]) * _NO_EDIT_KEY
     )
-    keys[WHOLE:ENDING, rivals] = rest[2 * len(spellings) :].reshape(2, -1)
+    keys[WHOLE:ENDING, rivals] = rest[3 * len(spellings) :].reshape(2, -1)
     return keys.T
 
 
