@@ -105,7 +105,7 @@ def in_other_habits(sentence: Aligned, speller: Speller) -> list[Pair]:
     pairs = []
     for word, norm in pieces_of(sentence):
         bare = word.rstrip()
-        if bare.isalpha() and len(bare) > 2 and (word != norm or bare.islower()):
+        if bare.isalpha() and len(bare) > 1 and (word != norm or bare.islower()):
             word = match_case(speller.with_habits(bare.lower()), bare) + word[len(bare) :]
         pairs.append((word, norm))
     return pairs

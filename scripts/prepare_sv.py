@@ -21,10 +21,6 @@ from spacy_dialnorm.corpus.parallel import whole_text
 from spacy_dialnorm.corpus.vertical import word_pair_entry
 from spacy_dialnorm.files.lines import read_lines, read_text, tidy
 from spacy_dialnorm.labels import UNNAMED
-from spacy_dialnorm.corpus.parallel import whole_text
-from spacy_dialnorm.corpus.vertical import word_pair_entry
-from spacy_dialnorm.files.lines import read_lines, read_text, tidy
-from spacy_dialnorm.labels import UNNAMED
 
 from . import resources
 from .finland_spelling import Speller

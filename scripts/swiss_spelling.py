@@ -64,7 +64,7 @@ REGIONAL_HABITS = [
         0.13,
         [
             (r"(?<=..[^aeiouäöü])e[dt]$", "unt"),
-            (r"(?<=.[^aeiouäöü])e$", "u"),
+            (r"(?<=..[^aeiouäöü])e$", "u"),
             (LINK, "u"),
             (r"ü", "i"),
             (r"ö", "e"),
@@ -166,20 +166,20 @@ class Speller:
         ]
         self._all_habits = [(regex.compile(old), new, share) for old, new, share in HABITS]
         self._habits: list[tuple[regex.Pattern, str]] = []
+        self._regional: list[tuple[regex.Pattern, str]] = []
 
     def next_writer(self) -> None:
         self._habits = [(old, new) for old, new, share in self._all_habits if self._chance(share)]
         shares, regions = zip(*REGIONAL_HABITS)
         (region,) = self._rng.choices([*regions, []], [*shares, 1 - sum(shares)])
-        self._habits += [(regex.compile(old), new) for old, new in region]
+        self._regional = [(regex.compile(old), new) for old, new in region]
 
     def respell(self, norm: str) -> str:
         """Names and rare words stay as they are."""
         if norm in self.listed and (" " in norm or self._chance(LISTED)):
             spellings = self.listed[norm]
             (word,) = self._rng.choices(spellings, [n**-1.5 for n in range(1, len(spellings) + 1)])
-            # Short words are listed in all their spellings, and more would only collide.
-            return self.with_habits(word) if len(word) > SHORTEST_PART else word
+            return self.with_habits(word)
         # A compound is of the class of its last part. A short one may be the end of a name.
         tails = (norm[cut:] for cut in range(3, len(norm) - SHORTEST_PART))
         kind = next(filter(None, map(self.classes.get, (norm, *tails))), None)
@@ -200,7 +200,8 @@ class Speller:
         return word + self._pick("s s 's"), f"{norm} es"
 
     def with_habits(self, word: str) -> str:
-        for old, new in self._habits:
+        # Short words are listed in most of their spellings, and more would only collide.
+        for old, new in self._habits * (len(word) > SHORTEST_PART) + self._regional:
             if self._chance(CONSISTENT):
                 word = old.sub(new, word)
         return word

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from rapidfuzz.distance import OSA
 
 from spacy_dialnorm.engines.base import Output, Sentence
 from spacy_dialnorm.engines.edit.network import Characters, build_char_tagger, grow
@@ -109,6 +110,15 @@ def test_hash_tables_count_add_and_save(first, second):
     assert (table - tables[1]).get(np.array(queries, np.uint32)).tolist() == [
         first.count(key) for key in queries
     ]
+
+
+@given(st.text("abc", min_size=1, max_size=5), st.sets(st.text("abc", min_size=1, max_size=5)))
+def test_near_words_are_those_one_edit_away(word, listed):
+    lexicon = Lexicon.from_counts(dict.fromkeys(listed, 1))
+    found = set(lexicon.near(["cab", word], "abc", 1)[1]) - {word}
+    # A letter missing at the very end is the tagger's business.
+    expected = {w for w in listed if OSA.distance(w, word) == 1}
+    assert expected - {word + letter for letter in "abc"} <= found <= expected
 
 
 def test_lexicon_ranks_words_by_frequency_in_any_case():

@@ -13,6 +13,7 @@ from .conditions import CAPITAL, SHAPE_BITS, VARIETY_MASK, shapes_of
 from .shortlists import (
     CLASS,
     EDGE,
+    EDIT,
     ENDING,
     FORM,
     FORM_LETTER,
@@ -28,14 +29,16 @@ from .shortlists import (
 
 _SLOTS = 1 << 21
 # How many aspects of a candidate, from its whole spelling on, are paired with how many templates.
-_FEATURES = 4, 40
+_FEATURES = 4, 47
+# The templates from this one on are a bag: they share their weights.
+_BAG = 40
 _HERE = 4
 _WINDOW = np.arange(-_HERE, 4)[:, None]
 _CHANGE_LEVELS = 10
-_EPOCHS = 2
+_EPOCHS = 3
 _BATCH = 256
 _CHUNK = 20_000
-_LEARN_RATE = 0.1
+_LEARN_RATE = 0.05
 _DAMPING = 1.0
 _WEIGHT_STEP = 1 / 128
 _SIDES = np.array([[-1], [1]])
@@ -65,7 +68,8 @@ class ContextRanker:
         aspects, templates = self._features
         rows, sizes = lattice.rows(positions)
         # Each template gets its own odd multiplier, so that equal words in different roles differ.
-        roles = np.arange(1, 2 * templates, 2, dtype=np.uint32)[:, None] * np.uint32(0x9E3779B1)
+        numbers = np.minimum(np.arange(templates, dtype=np.uint32), _BAG)[:, None]
+        roles = (2 * numbers + 1) * np.uint32(0x9E3779B1)
         contexts = (_contexts(lattice, positions)[:templates] + np.uint32(1)) * roles
         keys = lattice.keys.take(rows, axis=0).T[WHOLE : WHOLE + aspects, None].copy()
         mixed = keys ^ contexts.repeat(sizes, axis=1)
@@ -208,5 +212,7 @@ def _contexts(lattice: Lattice, positions: np.ndarray) -> np.ndarray:
             *pairs[6:],
             *(*farthest, farthest_right, domain, level, left_class, right_class, far_class),
             *(best[CLASS][noun], best[SUFFIX][noun], best[HEAD][noun], best[SUFFIX, _HERE + 1]),
+            # What the writer does to other words.
+            *np.delete(best[EDIT], _HERE, axis=0),
         ]
     )
