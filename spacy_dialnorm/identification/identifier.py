@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from ..labels import split_domain
 from ..learning.lexicon import Lexicon
 from ..text.segments import WORD, segment
 from ..text.sentences import Sentence, words_of
@@ -59,7 +58,7 @@ class Identifier(Backend):
         for words, label in sentences:
             self.add(words, label)
         for line, label in text:
-            self.add(words_of(segment(line)), split_domain(label)[0])
+            self.add(words_of(segment(line)), label)
 
     def update(self, sentences: Sequence[Sentence]) -> float:
         for sentence in sentences:
