@@ -137,11 +137,6 @@ def make_tagger(
     """A `DialectTagger`."""
     from .components.tagger import DialectTagger
 
-    if not pipeline:
-        raise DialnormError(
-            "dialect_tagger needs a pipeline to run. Give its name or its folder, as in "
-            '`nlp.add_pipe("dialect_tagger", config={"pipeline": "de_core_news_sm"})`.'
-        )
     return DialectTagger(
         nlp.vocab,
         pipeline,

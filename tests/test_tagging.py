@@ -12,7 +12,7 @@ from spacy.matcher import Matcher, PhraseMatcher
 from spacy.tokens import Doc, DocBin, Span
 from spacy.training import Example
 
-from spacy_dialnorm import DialnormError
+from spacy_dialnorm import DialnormError, register_extensions
 from spacy_dialnorm.components.tagger import DialectTagger
 from spacy_dialnorm.tagging import normalized_doc
 
@@ -22,6 +22,7 @@ SWISS = "Geschter hets z Bärn gschneit, und mir sind diheime blibe."
 ATTRS = ["POS", "TAG", "MORPH", "LEMMA", "DEP", "HEAD", "SENT_START", "ENT_IOB", "ENT_TYPE"]
 TAGS = {"hat": "AUX", "es": "PRON", "Stadt": "NOUN", "die": "DET", "Bern": "PROPN", "zu": "ADP"}
 BLANK = spacy.blank("xx")
+register_extensions()
 
 
 def with_norms(*tokens, vocab=BLANK.vocab):

@@ -1,6 +1,6 @@
 """Lets existing taggers read normalized words, and brings their annotations back."""
 
+from .normalized_words import NormalizedDoc, normalized_doc
 from .parts import Part
-from .words import NormalizedDoc, normalized_doc
 
 __all__ = ["NormalizedDoc", "Part", "normalized_doc"]

@@ -15,7 +15,7 @@ import regex
 import srsly
 
 from ..text.arabic import plain_alefs
-from .words import Word
+from .normalized_words import Word
 
 DATA = Path(__file__).with_name("data")
 _SHORTEST_PART, _LONGEST_PART = 4, 20

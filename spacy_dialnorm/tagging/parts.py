@@ -27,6 +27,7 @@ class Part(NamedTuple):
 
     @classmethod
     def of(cls, word: Token) -> "Part":
+        """The annotations of a tagged word."""
         morph = str(word.morph)
         return cls(word.text, word.pos_, word.tag_, morph, word.lemma_, word.dep_, word.ent_type_)
 

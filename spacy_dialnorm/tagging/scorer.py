@@ -14,9 +14,11 @@ _SCORERS = (tagger_score, morphologizer_score, lemmatizer_score, parser_score, n
 
 
 def score_tagger(examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
+    """The scores of tags, morphology, lemmas, trees and entities. Settings are ignored."""
     examples = list(examples)
     return {name: value for scorer in _SCORERS for name, value in scorer(examples).items()}
 
 
 def make_tagger_scorer() -> Callable:
+    """The default scorer of `dialect_tagger`."""
     return score_tagger

@@ -9,10 +9,10 @@ from spacy.attrs import DEP, ENT_IOB, HEAD, LEMMA, MORPH, POS, SENT_START, TAG
 from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
-from .columns import read_signed, unsigned
+from .normalized_words import Word, given_starts
 from .parts import Part, main_part, write_parts
+from .signed_arrays import read_signed, unsigned
 from .trees import NOWHERE, one_root_each, token_arcs
-from .words import Word, given_starts
 
 _TAGS = [POS, TAG, MORPH, LEMMA]
 # spaCy's own labels for a root, and for an arc of unknown kind.

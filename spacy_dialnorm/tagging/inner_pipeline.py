@@ -14,8 +14,16 @@ from spacy.tokens import Doc
 
 from ..errors import DialnormError
 
+BUNDLED = Path(__file__).with_name("bundled")
+
+
+def bundled_tagger(lang: str) -> Path | None:
+    """The folder of the tagger that comes with the package for a language, if there is one."""
+    return BUNDLED / lang if (BUNDLED / lang / "config.cfg").is_file() else None
+
 
 def open_pipeline(name: str | Path, exclude: Iterable[str] = ()) -> Language:
+    """The pipeline of a package or a folder, without the components in `exclude`."""
     try:
         return spacy.load(name, exclude=list(exclude))
     except OSError as error:
@@ -43,6 +51,7 @@ def pack_pipeline(nlp: Language) -> bytes:
 
 
 def unpack_pipeline(content: bytes) -> Language:
+    """The pipeline that `pack_pipeline` stored."""
     with TemporaryDirectory() as folder, ZipFile(BytesIO(content)) as archive:
         archive.extractall(folder)
         return spacy.load(folder)
@@ -57,6 +66,7 @@ def tokenizer_norms(nlp: Language) -> dict[str, str]:
 
 
 def check_tokens(tagged: Doc, count: int) -> None:
+    """Raise unless the tagged doc still has the `count` tokens that it was made with."""
     if len(tagged) != count:
         raise DialnormError(
             "The pipeline of dialect_tagger merges or splits tokens, so its annotations cannot be "

@@ -8,6 +8,7 @@ from spacy.tokens import Doc
 
 
 def read_signed(doc: Doc, attribute: int) -> list[int]:
+    """Each token's value of an attribute."""
     return doc.to_array(attribute).view(np.int64).tolist()
 
 

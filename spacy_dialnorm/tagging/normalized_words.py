@@ -15,10 +15,12 @@ from ..attributes.norms import has_norms, read_norm
 from ..errors import DialnormError
 from ..text.projection import offsets
 from ..text.segments import sentence_starts
-from .columns import read_signed, unsigned
+from .signed_arrays import read_signed, unsigned
 
 
 class Word(NamedTuple):
+    """A normalized word, and whether a space follows it."""
+
     text: str
     space: bool
     # The tokens that it comes from, the one that gave most letters first. Punctuation that is
@@ -46,6 +48,7 @@ def normalized_doc(doc: Doc, vocab: Vocab | None = None) -> NormalizedDoc:
 
 
 def read_words(doc: Doc) -> list[Word]:
+    """The words of a normalized doc. Raises if it has no norms."""
     if len(doc) and not has_norms(doc):
         raise DialnormError(
             "This doc has not been normalized. Add the normalizer, before any dialect_tagger: "
@@ -99,6 +102,7 @@ def _word_starts(words: Sequence[Word], source: Doc) -> list[int] | None:
 
 
 def make_doc(words: Sequence[Word], source: Doc, vocab: Vocab) -> Doc:
+    """A doc of the words in `vocab`, with the sentence boundaries of `source`."""
     doc = Doc(vocab, [word.text for word in words], [word.space for word in words])
     if starts := _word_starts(words, source):
         doc.from_array(SENT_START, unsigned(starts))
@@ -106,7 +110,7 @@ def make_doc(words: Sequence[Word], source: Doc, vocab: Vocab) -> Doc:
 
 
 def split_sentences(words: Sequence[Word], source: Doc) -> list[slice]:
-    """By the source's boundaries, or else by line breaks and end punctuation."""
+    """The words of each sentence: by the source's boundaries, or by line breaks and stops."""
     if starts := _word_starts(words, source):
         cuts = [index for index, start in enumerate(starts) if start == 1]
     else:
