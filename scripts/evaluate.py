@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from spacy.language import Language
 
-from spacy_dialnorm.cli.options import load_pipeline
+from spacy_dialnorm.components.loading import load_pipeline
 from spacy_dialnorm.corpus.aligned import Aligned
 from spacy_dialnorm.corpus.m2 import edits_for
 from spacy_dialnorm.corpus.readers import read_corpus

@@ -10,6 +10,7 @@ import pytest
 import spacy
 
 from spacy_dialnorm import DialnormError
+from spacy_dialnorm.cli import workers
 
 LINES = "فيك تغيرلي مقعدي؟\n\nHello  there\u2028friend\n"
 NORMALIZED = "فيك تغير لي مقعدي؟\n\nHello  there\u2028friend\n"
@@ -151,3 +152,27 @@ def test_a_full_disk_is_one_line(text, command):
         result = subprocess.run(arguments, stdout=full, stderr=PIPE, text=True)
     assert result.returncode == 1
     assert result.stderr == "Error: No space left on device. Free some space, or write elsewhere.\n"
+
+
+def test_a_bundled_model_runs_without_spacy(text):
+    program = "import sys; sys.modules['spacy'] = None; from spacy_dialnorm.cli import main; main()"
+    for command in ("normalize", "identify"):
+        arguments = [sys.executable, "-c", program, command, "--lang", "ar", text, "-f", "csv"]
+        assert b",BEI" in subprocess.run(arguments, capture_output=True, check=True).stdout
+
+
+def test_only_large_input_starts_processes(dialnorm, text, monkeypatch):
+    start_pool, pools = workers._start_pool, []
+
+    def start_and_wait(setup):
+        pools.append(start_pool(setup))
+        pools[-1][1].result()
+        return pools[-1]
+
+    monkeypatch.setattr(workers, "_start_pool", start_and_wait)
+    monkeypatch.setattr(workers, "_cores", lambda: 2)
+    monkeypatch.setattr(workers, "_PROCESS_WORTH", 20_000)
+    for count, processes in ((10, 0), (2000, 1)):
+        text.write_text("".join(f"{n}\n{LINES}" for n in range(count)), "utf-8")
+        expected = "".join(f"{n}\n{NORMALIZED}" for n in range(count))
+        assert (dialnorm("normalize", "-l", "ar", text), len(pools)) == (expected, processes)

@@ -130,7 +130,7 @@ def test_report(dialnorm, tmp_path):
     assert page.within("title") == ["ar on a&b.jsonl"]
     assert " ".join(printed.splitlines()[1].split()) in cells
     assert f"{MARKUP} BEI CAI {MARKUP} 0 0 1 BEI 0 1 0" in cells
-    assert "أنا مش عايز <i>" in cells
+    assert "أنا مش عايز <i>" in "".join(page.within("table"))
     assert len(page.within("h2")) == 6
 
 
@@ -157,3 +157,14 @@ def test_a_browser_puts_mixed_lines_in_reading_order(tmp_path):
     shown = subprocess.run(command, capture_output=True, check=True, timeout=120).stdout.decode()
     from_the_left = [line.split() for line in re.findall("<title>(.*?)<", shown)[0].split("|")]
     assert from_the_left == [["هلق", "good", "night", "اروح"], ["told", "اروح", "انا"]]
+
+
+def test_the_report_has_the_baselines_and_marks_the_wrong_word(dialnorm, tmp_path):
+    gold, found, report = (tmp_path / name for name in ("gold.csv", "found.txt", "report.html"))
+    gold.write_text("source,target\n" + "ja sa ja. ok,jag sa ja. ok\n" * 5)
+    found.write_text("jag sa jag. ok\n" * 5)
+    dialnorm("evaluate", gold, "-p", found, "--report", report)
+    html = report.read_text("utf-8")
+    assert 'ja sa <b class="wrong">ja</b>. ok' in html
+    assert {"Do nothing", "Most frequent, cross-validated"} <= set(Page(html).within("td"))
+    assert "\nMost frequent " in dialnorm("evaluate", gold, "-p", found, "--train", gold)

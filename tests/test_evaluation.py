@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_dialnorm.corpus.aligned import Aligned
-from spacy_dialnorm.evaluation.measures import score_norms
+from spacy_dialnorm.evaluation.measures import score_dialects, score_norms
 from spacy_dialnorm.evaluation.mistakes import Kind, Outcome, find_outcomes
 from spacy_dialnorm.evaluation.results import Evaluation
 
@@ -201,3 +201,12 @@ def test_published_systems_differ_where_their_figures_do(dialnorm, corpora, tmp_
     # F0.5 is 85.80 against 85.99, and WER 5.66 against 6.67.
     assert p_values["norm_f0_5"] > 0.5
     assert p_values["norm_wer"] < 0.01
+
+
+def test_labels_count_by_what_they_mean():
+    pairs = [("nyland", "Nyland"), ("O\u0308sterbotten", "Österbotten"), ("msa", "standard")]
+    pairs += [("foreign", None), ("åland", "Nyland")]
+    assert score_dialects(pairs)["dialect_acc"] == 4 / 5
+    gold, predicted = ([Aligned.from_pair("a", "a", d) for d in side] for side in zip(*pairs))
+    confusion = Evaluation(gold, predicted).confusion()
+    assert (confusion["nyland"], confusion["åland"]) == ({"nyland": 1}, {"nyland": 1})

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import unicodedata
 import zipfile
+from functools import cache
 from pathlib import Path
 
 import openpyxl
@@ -20,9 +21,9 @@ from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 from spacy.tokens import DocBin
 
 from spacy_dialnorm import DialnormError
-from spacy_dialnorm.cli import options
+from spacy_dialnorm.api import load_model
+from spacy_dialnorm.cli import annotator
 from spacy_dialnorm.cli.formats import open_source, write_table
-from spacy_dialnorm.components import loading as pipelines
 from spacy_dialnorm.corpus.readers import read_corpus
 from spacy_dialnorm.files.headers import column_names
 from spacy_dialnorm.files.rows import unguard_formula
@@ -35,14 +36,20 @@ MERGED = "أنا بعطيك رقم تلفونو و عنوانو ."
 BOM = "\ufeff"
 
 
+@cache
+def _arabic(identify):
+    return load_model("ar", identify=identify)
+
+
 @pytest.fixture(autouse=True)
-def in_scratch(tmp_path, monkeypatch, bundled):
+def in_scratch(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
-    def load(lang, model, *rest):
-        return bundled(lang) if lang else pipelines.load_pipeline(lang, model, *rest)
+    def load(lang, model, settings, identify):
+        is_plain = lang == "ar" and not settings
+        return _arabic(identify) if is_plain else load_model(lang, model, settings, identify)
 
-    monkeypatch.setattr(options, "load_pipeline", load)
+    monkeypatch.setattr(annotator, "load_model", load)
 
 
 @pytest.fixture(scope="module")
@@ -493,3 +500,38 @@ def test_reading_changes_no_setting_of_the_process():
     """
     errors = subprocess.run([sys.executable, "-c", program], capture_output=True).stderr
     assert b"a.csv, line 2: longer than 131,072" in errors
+
+
+def test_a_tagger_adds_tags_lemmas_and_entities(normalize):
+    nlp = spacy.blank("ar")
+    nlp.add_pipe("attribute_ruler").add([[{"ORTH": "مقعدي"}]], {"POS": "NOUN", "LEMMA": "مقعد"})
+    nlp.add_pipe("entity_ruler").add_patterns([{"label": "THING", "pattern": "مقعدي"}])
+    nlp.to_disk("tagger")
+    tagged = save("a.txt", f"{RAW}\n"), "--tagger", "tagger", "-f"
+    row = normalize(*tagged, "conllu").splitlines()[-3].split("\t")
+    assert (row[2:4], row[9]) == (["مقعد", "NOUN"], "NE=B-THING|SpaceAfter=No")
+    found = json.loads(normalize(*tagged, "jsonl"))
+    assert [found["words"][2][key] for key in ("text", "pos", "lemma")] == ["مقعدي", "NOUN", "مقعد"]
+    assert found["entities"] == [{"text": "مقعدي", "label": "THING", "start": 11, "end": 16}]
+    [row] = csv.DictReader(io.StringIO(normalize(*tagged, "csv")))
+    assert (row["normalized"], row["entities"]) == (NORMAL, "مقعدي (THING)")
+    assert "مقعد" in row["lemmas"].split()
+    with pytest.raises(DialnormError, match="no place for tags"):
+        normalize(*tagged, "text")
+
+
+def test_regions_are_shown_and_accepted(dialnorm):
+    nlp = spacy.blank("ar")
+    core = nlp.add_pipe("dialect_normalizer").core
+    core.require_weights()
+    core.identifier.add_names({"BEI": "Levant", "CAI": "Nile Basin"}, {"EG": "CAI"})
+    nlp.to_disk("model")
+    save("a.csv", f"text,from\n{RAW},levant\n{RAW},EG\n")
+    assert dialnorm("identify", "-m", "model", "a.csv").splitlines()[:2] == [
+        "text,from,dialect,dialect_region",
+        f"{RAW},levant,BEI,Levant",
+    ]
+    given = "-m", "model", "a.csv", "--dialect-column", "from"
+    assert dialnorm("normalize", *given).splitlines()[1].split(",")[2] == NORMAL
+    page = dialnorm("show", *given)
+    assert all(f'"region"><bdi>{region}<' in page for region in ("Levant", "Nile Basin"))

@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 
 from spacy_dialnorm import DialnormError
 from spacy_dialnorm.cli.formats import write_table
+from spacy_dialnorm.core.texts import Result
 from spacy_dialnorm.corpus.readers import read_corpus
-from spacy_dialnorm.corpus.review import CORRECTED, HEADER, Doubt
-from spacy_dialnorm.evaluation.doubts import Doubts
+from spacy_dialnorm.corpus.review import HEADER, Doubt
+from spacy_dialnorm.review import Doubts
 
 TEXT = [
     "=1+1 بدي هيدا ل بيتو",
@@ -47,7 +48,7 @@ def save(path, rows):
 
 def corrected(sentence):
     parts = zip(sentence.source_pieces(), sentence.pieces, sentence.scores)
-    old, new = zip(*((old, new) for old, new, score in parts if score == CORRECTED))
+    old, new = zip(*((old, new) for old, new, score in parts if score < 0))
     return "".join(old).strip(), "".join(new).strip()
 
 
@@ -63,7 +64,7 @@ def test_rows_come_back_unharmed(dialnorm, text, suffix):
     path = text.with_suffix(suffix)
     dialnorm("review", text, "-l", "ar", "-o", path)
     rows = table(path)
-    scores = [float(row["score"]) for row in rows]
+    scores = [float(row["score"]) for row in rows if int(row["count"]) == 1]
     assert scores == sorted(scores)
     assert {row["place"] for row in rows} == {"line 1", "line 3", "line 4"}
     assert all(row["alternatives"].startswith(row["norm"] + " (") for row in rows)
@@ -87,17 +88,18 @@ def test_a_review_is_never_written_over(dialnorm, text):
 @given(
     st.lists(st.tuples(st.sampled_from("abcdefgh"), st.integers(1, 90)), min_size=1, max_size=30)
 )
-def test_the_least_certain_words_are_kept_once_each(scored):
-    doc = spacy.tokens.Doc(spacy.vocab.Vocab(), [word for word, _ in scored])
-    lowest = {}
-    for token, (word, score) in zip(doc, scored):
-        token._.norm, token._.norm_score = word * 2, score / 100
-        lowest[word] = min(lowest.get(word, 1), score / 100)
-    doubts = Doubts(2)
-    doubts.add([doc], ["here"])
-    found = doubts.least_certain()
-    assert [doubt.score for doubt in found] == sorted(lowest.values())[:2]
-    assert all(doubt.score == lowest[doubt.word] for doubt in found)
+def test_equal_words_are_counted_and_ranked_by_their_expected_errors(scored):
+    doubts = Doubts()
+    for number, (word, score) in enumerate(scored):
+        typed = word.upper() if number % 2 else word
+        doubts.add(Result(typed, starts=[0], pieces=[word * 2], scores=[score / 100]), "here")
+    scores = {word: [s for other, s in scored if other == word] for word, _ in scored}
+    errors = {word: sum(100 - score for score in some) for word, some in scores.items()}
+    found = doubts.worst(2)
+    assert [errors[doubt.word.lower()] for doubt in found] == sorted(errors.values())[::-1][:2]
+    for doubt in found:
+        own = scores[doubt.word.lower()]
+        assert (doubt.uses, doubt.score) == (len(own), min(own) / 100)
 
 
 ROW = dict(
@@ -172,6 +174,7 @@ def test_corrections_leave_the_rest_as_good(dialnorm, corpora, tmp_path):
     # Frequent words, which a model must not take to be spelled so everywhere.
     rows = [
         {"word": word, "correction": correction, "sentence": "مش في من هو", "dialect": "CAI"}
+        | {"only_here": "x"}
         for word, correction in (("في", "فيه"), ("من", "مين"), ("مش", "موش"))
     ]
     model = tmp_path / "model"
@@ -183,3 +186,24 @@ def test_corrections_leave_the_rest_as_good(dialnorm, corpora, tmp_path):
     found = json.loads(scores.read_text("utf-8"))
     assert found["norm_wer"] <= found["against"]["norm_wer"] + 0.001
     assert found["dialect_acc"] == found["against"]["dialect_acc"]
+
+
+def test_a_correction_holds_everywhere_unless_it_is_for_its_context(dialnorm, tmp_path):
+    rows = [
+        {"word": "Hoi", "correction": "servus", "sentence": "Hoi zäme"},
+        {"word": "öbber", "correction": "irgendwer"},
+        {"word": "chli", "correction": "winzig", "sentence": "es isch chli."},
+        {"word": "chli", "correction": "wenig", "sentence": "es chli meh", "only_here": "x"},
+        {"word": "uf em", "correction": "aufm", "sentence": "uf em Tisch"},
+        {"word": "d'", "correction": "dieses", "sentence": "⟦d'⟧Stadt"},
+        {"word": "äh", "correction": "-"},
+    ]
+    review, model = save(tmp_path / "review.csv", rows), tmp_path / "model"
+    dialnorm("train", review, "--base-model", "de", "-o", model)
+    nlp = spacy.load(model, config={"components.dialect_normalizer.dialect": "gsw"})
+    text = "Hoi, öbber äh wohnt uf em Berg, chli und allein äh. Nimm es chli meh, d'Anna!"
+    found = nlp(text)._.normalized
+    for part in ("Servus, irgendwer w", " aufm B", ", winzig und", "n. N", " wenig ", "dieses A"):
+        assert part in found
+    with pytest.raises(DialnormError, match="line 3: 'chli' already becomes 'winzig'"):
+        read_corpus(save(review, [rows[2], rows[3] | {"only_here": "no"}]))

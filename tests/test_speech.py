@@ -88,3 +88,9 @@ def test_two_recognizers_are_compared_after_normalizing(score, tmp_path):
     (tmp_path / "other.txt").write_text("\n".join(REFERENCES * 10), "utf-8")
     scores = score(REFERENCES * 10, VARIANTS * 10, "--against", tmp_path / "other.txt")
     assert (rates(scores["against"]), scores["p_values"]["wer"]) == ((0, 0), 1)
+
+
+def test_markup_and_equal_ways_to_write_are_no_errors(score):
+    references = ["das ist groß [lacht] und 25", "<sil>", "{husten} gut"]
+    scores = score(references, ["das ist gross <sil> und ٢٥", "", "gut [noise]"], lang="de")
+    assert rates(scores) == (2 / 6, 0)

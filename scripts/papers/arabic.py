@@ -12,9 +12,9 @@ from thinc.api import Config
 
 from spacy_dialnorm.corpus.readers import read_corpus
 from spacy_dialnorm.engines.neural.arabic_controls import CONTROLS
-from spacy_dialnorm.evaluation.baselines import do_nothing
 from spacy_dialnorm.evaluation.predictions import Dialects, predict
 from spacy_dialnorm.evaluation.results import Evaluation
+from spacy_dialnorm.training.baselines import do_nothing
 from spacy_dialnorm.training.run import use_gpu
 
 from . import runs

@@ -15,11 +15,11 @@ from spacy.util import load_config
 from spacy_dialnorm.corpus.aligned import Aligned, Entry, align_entries
 from spacy_dialnorm.corpus.readers import read_corpus
 from spacy_dialnorm.engines.neural.char_nmt import CHUNK_SIZES
-from spacy_dialnorm.evaluation.baselines import do_nothing, most_frequent_replacement
 from spacy_dialnorm.evaluation.measures import score_norms
 from spacy_dialnorm.evaluation.predictions import predict
 from spacy_dialnorm.files.lines import tidy
 from spacy_dialnorm.text.spelling import fold
+from spacy_dialnorm.training.baselines import do_nothing, most_frequent_replacement
 from spacy_dialnorm.training.run import use_gpu
 
 from . import runs

@@ -2,31 +2,48 @@
 
 import csv
 import errno
+import gc
 import io
 import os
 import signal
 import sys
 import warnings
+from importlib import import_module
+from typing import Any
 
 import typer
+from typer.core import TyperGroup
 
 from ..errors import DialnormError
 from ..files.lines import LONGEST_LINE
-from .annotate import identify, normalize
-from .convert import convert
-from .evaluate import evaluate
-from .review import review
-from .show import show
-from .train import train
+
+# Each command is a function of the same name in one of these modules.
+_MODULES = {"normalize": "annotate", "identify": "annotate"} | {
+    name: name for name in ("show", "review", "convert", "train", "evaluate")
+}
+
+
+class _Commands(TyperGroup):
+    """Imports only the command that is run. Some need spaCy, which is slow to import."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name not in _MODULES:
+            return None
+        single = typer.Typer(add_completion=False)
+        single.command()(getattr(import_module(f".{_MODULES[cmd_name]}", __name__), cmd_name))
+        return typer.main.get_command(single)
+
 
 app = typer.Typer(
+    cls=_Commands,
     help="Identify dialects and normalize their spelling.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (normalize, identify, show, review, convert, train, evaluate):
-    app.command()(command)
 
 
 @app.callback()
@@ -44,6 +61,10 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # Like Ctrl-C, a request to end lets unfinished files be removed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if sys.argv[1:2] != ["train"]:
+        # Processes share out the work, and a batch makes many containers but no cycles.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        gc.set_threshold(100_000)
     try:
         try:
             app(prog_name="dialnorm")

@@ -1,24 +1,21 @@
 """The commands that run a model over the user's files."""
 
-import os
-from collections.abc import Sequence
 from contextlib import closing
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from ..components.base import DialectPipe
-from ..components.normalizer import DialectNormalizer
 from ..errors import DialnormError
 from ..files.lines import STDIN, check_encoding
+from ..files.paths import input_size
 from ..files.text_column import Reading
 from . import options
-from .fields import Identified, Normalized, Results, ResultsFor
+from .annotator import BUNDLED_TAGGER, Setup
+from .fields import Fields, Identified, Normalized, Tagged
 from .formats import FORMATS, READABLE, TABLES, check_format
-from .jobs import Job, plan
-from .streaming import run_file, run_folder
+from .jobs import plan
+from .streaming import run_jobs
 from .workers import Workers
 
 File = Annotated[
@@ -50,7 +47,10 @@ FormatOfInput = Annotated[
         callback=lambda value: check_format(value, READABLE),
     ),
 ]
-Processes = Annotated[int, Option("--n-process", "-n", help="Processes to use; -1 for all cores.")]
+Processes = Annotated[
+    int | None,
+    Option("--n-process", "-n", help="Processes to use; -1 for all cores. Default: by input size."),
+]
 
 
 def normalize(
@@ -62,10 +62,10 @@ def normalize(
     format: Format = None,
     input_format: FormatOfInput = None,
     encoding: options.Encoding = "utf-8",
-    n_process: Processes = 1,
+    n_process: Processes = None,
     dialect: options.Dialect = None,
     dialect_column: Annotated[
-        str | None, options.control("COLUMN", "A column that gives each row's dialect.")
+        str | None, options.control("COLUMN", "A column that gives each row's dialect or region.")
     ] = None,
     all_dialect: options.AllDialect = False,
     keep: options.Keep = None,
@@ -77,10 +77,17 @@ def normalize(
         int | None,
         options.control("N", "Write JSON Lines with up to N norms for each word.", min=1),
     ] = None,
+    tagger: Annotated[
+        str | None,
+        Option(
+            metavar="NAME",
+            help=f"Add the tags of this pipeline, or of the '{BUNDLED_TAGGER}' one.",
+        ),
+    ] = None,
 ) -> None:
     """Write each line, or a table's column, in its conventional spelling."""
     reading = Reading(column, dialect_column, check_encoding(encoding), input_format)
-    also_read = keep_file, replacements, model
+    also_read = keep_file, replacements, model, tagger
     jobs = plan(file, output, reading, format, also_read, "jsonl" if alternatives else None)
     if alternatives and jobs[0].format not in ("jsonl", "spacy"):
         raise DialnormError(
@@ -89,11 +96,16 @@ def normalize(
     settings = options.normalizer_settings(
         keep, keep_file, keep_pattern, replacements, min_score, all_dialect, alternatives
     )
-    load = partial(options.load_pipeline, lang, model, "dialect_normalizer", settings)
-    nlp = load()
-    options.find_pipes(nlp, DialectNormalizer)
-    with closing(Workers(nlp, load, _count(n_process), dialect)) as workers:
-        _run(file, output, jobs, reading, workers, lambda _: Normalized(bool(alternatives)))
+    if tagger and any(job.format == "text" for job in jobs):
+        raise DialnormError("Plain text has no place for tags. Give --format conllu, jsonl or csv.")
+
+    def fields(format: str) -> Fields:
+        return Tagged(format in TABLES) if tagger else Normalized(bool(alternatives))
+
+    docs = bool(tagger or FORMATS[jobs[0].format].describe)
+    setup = Setup(lang, model, settings, dialect=dialect, docs=docs, tagger=tagger)
+    with closing(Workers(setup, n_process, input_size(file))) as workers:
+        run_jobs(jobs, file, output, reading, workers, fields)
 
 
 def identify(
@@ -105,41 +117,18 @@ def identify(
     format: Format = None,
     input_format: FormatOfInput = None,
     encoding: options.Encoding = "utf-8",
-    n_process: Processes = 1,
+    n_process: Processes = None,
     scores: Annotated[bool, Option("--scores", help="Add each dialect's probability.")] = False,
 ) -> None:
-    """Write the dialect of each line or row. In plain text, - stands for none."""
+    """Write the dialect of each line, with - for none, or the dialect and region of each row."""
     reading = Reading(column, None, check_encoding(encoding), input_format)
     jobs = plan(file, output, reading, format, [model])
-    load = partial(options.load_pipeline, lang, model, "dialect_identifier")
-    nlp = load()
-    pipes = options.find_pipes(nlp, DialectPipe)
-    labels = list(dict.fromkeys(label for pipe in pipes for label in pipe.labels))
-    if not labels:
-        raise DialnormError("The model knows no dialects. Train it on pairs with dialect labels.")
+    setup = Setup(lang, model, identify=True, docs=bool(FORMATS[jobs[0].format].describe))
+    with closing(Workers(setup, n_process, input_size(file))) as workers:
+        if not (labels := workers.annotator.model.labels):
+            raise DialnormError("The model knows no dialects. Train it on pairs with labels.")
 
-    def results(format: str) -> Results:
-        return Identified(labels=labels) if scores and format in TABLES else Identified(scores)
+        def fields(format: str) -> Fields:
+            return Identified(labels=labels) if scores and format in TABLES else Identified(scores)
 
-    with closing(Workers(nlp, load, _count(n_process))) as workers:
-        _run(file, output, jobs, reading, workers, results)
-
-
-def _count(n_process: int) -> int:
-    if n_process < 1 and n_process != -1:
-        raise DialnormError("Give --n-process a number from 1, or -1 for all cores.")
-    return n_process if n_process > 0 else os.cpu_count() or 1
-
-
-def _run(
-    file: Path,
-    output: str | None,
-    jobs: Sequence[Job],
-    reading: Reading,
-    workers: Workers,
-    results: ResultsFor,
-) -> None:
-    if jobs[0].input == file:
-        run_file(jobs[0], reading, workers, results)
-    else:
-        run_folder(jobs, str(output), reading, workers, results)
+        run_jobs(jobs, file, output, reading, workers, fields)

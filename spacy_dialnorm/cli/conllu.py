@@ -2,16 +2,17 @@
 
 import unicodedata
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
-from spacy.tokens import Doc, Span, Token
-
-from ..attributes.norms import has_norms, read_norm
 from ..files.lines import tidy
 from ..files.records import Record
 from ..files.writers import Writer, encode
 
+if TYPE_CHECKING:
+    from spacy.tokens import Doc, Span, Token
 
-def describe_conllu(docs: list[Doc]) -> list[list[str]]:
+
+def describe_conllu(docs: list["Doc"]) -> list[list[str]]:
     """The sentences of each doc."""
     return [
         [
@@ -23,7 +24,9 @@ def describe_conllu(docs: list[Doc]) -> list[list[str]]:
     ]
 
 
-def _sentence(span: Span) -> str:
+def _sentence(span: "Span") -> str:
+    from ..attributes.norms import has_norms
+
     words = [token for token in span if token.text.strip()]
     numbers = {token.i: number for number, token in enumerate(words, 1)}
     comments = {
@@ -42,8 +45,8 @@ def _sentence(span: Span) -> str:
     return "\n".join(lines)
 
 
-def _misc(token: Token) -> Iterable[str]:
-    norm, norm_whitespace, _ = read_norm(token)
+def _misc(token: "Token") -> Iterable[str]:
+    norm, norm_whitespace = token._.norm, token._.norm_whitespace
     is_last = token.i + 1 == len(token.doc)
     follows_space = is_last or not token.nbor().text.strip()
     space = follows_space or bool(token.whitespace_)
@@ -52,6 +55,8 @@ def _misc(token: Token) -> Iterable[str]:
         yield "CorrectForm=" + norm.replace("|", r"\p")
     if norm_space != space:
         yield f"CorrectSpaceAfter={'Yes' if norm_space else 'No'}"
+    if token.ent_type_:
+        yield f"NE={token.ent_iob_}-{token.ent_type_}"
     if not space:
         yield "SpaceAfter=No"
 

@@ -13,7 +13,6 @@ from contextlib import ExitStack
 from typing import Any
 
 import srsly
-from spacy.tokens import Doc, DocBin
 from srsly.msgpack import Packer
 
 from ..errors import DialnormError
@@ -24,8 +23,10 @@ _SHARED = ("version", "attrs")
 _BINARY, _ARRAY, _MAP = b"\xc6", b"\xdd", b"\xdf"
 
 
-def describe_doc_bin(docs: list[Doc]) -> list[dict[str, Any]]:
+def describe_doc_bin(docs: list[Any]) -> list[dict[str, Any]]:
     """The arrays of a batch, which stand in the place of its first doc."""
+    from spacy.tokens import DocBin
+
     part = srsly.msgpack_loads(zlib.decompress(DocBin(docs=docs).to_bytes()))
     # `DocBin` would make a packer for each doc, and each searches the installed entry points.
     pack = Packer(use_bin_type=True).pack

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
-from spacy.language import Language
 from spacy.util import is_package
 from typer import Argument, Option
 
+from ..api import load_model
 from ..core.storage import bundled_languages
 from ..corpus.aligned import Aligned
 from ..corpus.m2 import edits_for
@@ -16,14 +16,15 @@ from ..corpus.readers import read_corpus
 from ..corpus.review import check_gold
 from ..display.report import render_report
 from ..errors import DialnormError, FileError
-from ..evaluation import tables
-from ..evaluation.predictions import Dialects, predict, score_identification
+from ..evaluation import score_tables as tables
+from ..evaluation.measures import GoldEdits
+from ..evaluation.predictions import Dialects, Model, predict, score_identification
 from ..evaluation.results import Evaluation
 from ..files.headers import Columns
 from ..files.lines import read_lines, tidy, write_lines
 from ..files.paths import check_outputs
+from ..training.baselines import baselines
 from . import options
-from .running import load_normalizer
 from .show import check_page_name, save_page
 from .speech import read_references, score_speech
 
@@ -47,6 +48,9 @@ def evaluate(
     against: Annotated[
         str | None,
         Option(help="Test against other predictions, a pipeline or a bundled language."),
+    ] = None,
+    train: Annotated[
+        Path | None, Option(help="The training corpus, to score the baselines beside the system.")
     ] = None,
     errors: Annotated[bool, Option("--errors", help="Also print an analysis of errors.")] = False,
     output: Annotated[Path | None, Option("--output", "-o", help="Save scores as JSON.")] = None,
@@ -76,21 +80,21 @@ def evaluate(
         raise FileError(output, None, "the scores are JSON. Give a name that ends in .json.")
     if report:
         check_page_name(report)
-    read = gold, target, predictions, model, m2, against, *(reference or ())
+    read = gold, target, predictions, model, m2, against, train, *(reference or ())
     check_outputs(filter(None, (output, report)), read)
     columns = Columns(source_column, target_column, dialect_column)
     if normalize_both:
         if not predictions:
             raise DialnormError("--normalize-both needs the recognizer's output as --predictions.")
-        if m2 or reference or errors or report or dialects != Dialects.predicted:
+        if m2 or reference or errors or train or report or dialects != Dialects.predicted:
             raise DialnormError(
                 "--normalize-both gives error rates only. Leave out --m2, --reference, --errors, "
-                "--report and --dialects."
+                "--report, --train and --dialects."
             )
-        nlp = load_normalizer(lang, model, keep_standard=False)
+        loaded = load_model(lang, model, {"keep_standard": False})
         references = read_references(gold, target, columns, column, encoding)
         systems = [predictions, *([Path(against)] if against else [])]
-        scores = score_speech(nlp, references, systems, dialect, column, encoding)
+        scores = score_speech(loaded, references, systems, dialect, column, encoding)
         shown = [tables.speech_table(scores)]
         shown += [tables.speech_comparison_table(scores)] if against else []
     else:
@@ -102,11 +106,22 @@ def evaluate(
         if dialect or column:
             raise DialnormError("--dialect and --column go with --normalize-both. Leave them out.")
         m2 = m2 or (gold if gold.suffix.lower() == ".m2" else None)
-        named = [(str(predictions or lang or model), predictions or load_normalizer(lang, model))]
-        named += [(against, _find_system(against))] if against else []
+        settings = {"use_dialect": False} if dialects == Dialects.none else {}
+        first = predictions or load_model(lang, model, settings)
+        named = [(str(predictions or lang or model), first)]
+        named += [(against, _find_system(against, settings))] if against else []
         sentences = check_gold(gold, read_corpus(gold, target, columns, encoding))
-        scores = _score_systems(sentences, named, dialects, m2, reference or [], encoding)
+        edits = edits_for(m2, [each.source for each in sentences], encoding) if m2 else None
+        others = [_read_versions(path, sentences, encoding) for path in reference or ()]
+        scores = _score_systems(sentences, named, dialects, edits, others, encoding)
+        if train or report:
+            training = read_corpus(train, None, columns, encoding) if train else None
+            scores["baselines"] = {
+                name: Evaluation(sentences, found, edits, others).scores()
+                for name, found in baselines(sentences, training).items()
+            }
         shown = [tables.dialect_table(scores)]
+        shown += [tables.baseline_table(scores)] if train else []
         shown += [tables.comparison_table(scores)] if against else []
         shown += tables.analysis_tables(scores) if errors else []
     print("\n\n".join("\n".join(table.lines()) for table in shown))
@@ -118,17 +133,15 @@ def evaluate(
 
 def _score_systems(
     gold: Sequence[Aligned],
-    systems: Sequence[tuple[str, Path | Language]],
+    systems: Sequence[tuple[str, Path | Model]],
     dialects: Dialects,
-    m2: Path | None,
-    other_references: Sequence[Path],
+    edits: GoldEdits | None,
+    references: Sequence[Sequence[Aligned]],
     encoding: str,
 ) -> dict[str, Any]:
     """The first system's scores and errors, and its comparison with any second."""
-    edits = edits_for(m2, [sentence.source for sentence in gold], encoding) if m2 else None
-    references = [_read_versions(path, gold, encoding) for path in other_references]
 
-    def run(name: str, system: Path | Language) -> tuple[Evaluation, dict[str, Any]]:
+    def run(name: str, system: Path | Model) -> tuple[Evaluation, dict[str, Any]]:
         if isinstance(system, Path):
             predicted = _read_versions(system, gold, encoding)
         else:
@@ -147,16 +160,16 @@ def _score_systems(
         scores["p_values"] = evaluation.p_values(other)
     return scores | {
         "error_kinds": evaluation.error_kinds(),
-        "commonest_errors": evaluation.commonest_errors(),
+        "commonest_errors": evaluation.commonest_errors(offsets=True),
         "character_edits": evaluation.character_edits(),
     }
 
 
-def _find_system(name: str) -> Path | Language:
+def _find_system(name: str, settings: dict[str, Any]) -> Path | Model:
     if name in bundled_languages():
-        return load_normalizer(name, None)
+        return load_model(name, None, settings)
     path = Path(name)
-    return load_normalizer(None, name) if path.is_dir() or is_package(name) else path
+    return load_model(None, name, settings) if path.is_dir() or is_package(name) else path
 
 
 def _read_versions(path: Path, gold: Sequence[Aligned], encoding: str) -> list[Aligned]:

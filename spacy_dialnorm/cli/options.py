@@ -1,17 +1,16 @@
-"""Options that several commands share, and the pipelines that they name."""
+"""Options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-import spacy
-from spacy.language import Language
 from typer import Option
 
-from ..components.loading import find_pipes as find_pipes
-from ..components.loading import load_pipeline as load_pipeline
 from ..corpus.replacements import read_replacements
 from ..errors import DialnormError
 from ..files.lines import stream_lines, tidy
+
+if TYPE_CHECKING:
+    from spacy.language import Language
 
 Lang = Annotated[
     str | None, Option("--lang", "-l", help="Language of a bundled model: ar, de, nb or sv.")
@@ -30,12 +29,13 @@ Encoding = Annotated[str, Option(help="Of the input, such as utf-16, cp1252 or c
 
 
 def control(metavar: str | None, help: str, *names: str, **limits: Any) -> Any:
+    """An option that the help lists among the user overrides."""
     return Option(
         *names, metavar=metavar, help=help, rich_help_panel="Control", show_default=False, **limits
     )
 
 
-Dialect = Annotated[str | None, control("LABEL", "The text's dialect, if you know it.")]
+Dialect = Annotated[str | None, control("LABEL", "The text's dialect, region or country code.")]
 Keep = Annotated[list[str] | None, control("WORD", "A word to leave as it is. Repeatable.")]
 KeepFile = Annotated[Path | None, control("FILE", "A file of such words.")]
 KeepPattern = Annotated[
@@ -62,7 +62,7 @@ def normalizer_settings(
     all_dialect: bool = False,
     alternatives: int | None = None,
 ) -> dict[str, Any]:
-    """The settings for `load_pipeline`, of those options that were given."""
+    """The settings for the normalizer, of those options that were given."""
     listed = filter(None, map(tidy, stream_lines(keep_file))) if keep_file else ()
     settings = {
         "keep": [*(keep or ()), *listed] or None,
@@ -75,7 +75,10 @@ def normalizer_settings(
     return {name: value for name, value in settings.items() if value is not None}
 
 
-def blank(lang: str) -> Language:
+def blank(lang: str) -> "Language":
+    """A pipeline that has only the tokenizer of a language."""
+    import spacy
+
     try:
         return spacy.blank(lang)
     except ImportError as error:

@@ -1,8 +1,7 @@
 """The `review` command."""
 
 import shlex
-import sys
-from functools import partial
+from contextlib import closing
 from itertools import count
 from pathlib import Path
 from typing import Annotated
@@ -12,15 +11,17 @@ from typer import Option
 
 from ..corpus.review import HEADER
 from ..errors import FileError
-from ..evaluation.doubts import Doubts
-from ..files.batches import batches
-from ..files.lines import STDIN
+from ..files.lines import STDIN, note
+from ..files.paths import input_size
 from ..files.records import Record
 from ..files.text_column import Reading
+from ..review import Doubts
 from . import options
 from .annotate import File
+from .annotator import Setup
 from .formats import TABLES, open_source, write_table
-from .running import Runner, load_normalizer
+from .streaming import batches_of
+from .workers import Workers
 
 _ALTERNATIVES = 4
 
@@ -38,18 +39,22 @@ def review(
     dialect: options.Dialect = None,
     dialect_column: options.DialectColumn = None,
 ) -> None:
-    """List the least certain words in a table, to correct and give to `train`."""
+    """List the words with the most likely errors in a table, to correct and give to `train`."""
     if output.suffix.lower()[1:] not in TABLES:
         raise FileError(output, None, f"give a name that ends in one of .{', .'.join(TABLES)}.")
     if output.exists():
         raise FileError(output, None, "this exists, and may hold corrections. Give a new --output.")
-    nlp = load_normalizer(lang, model, alternatives=_ALTERNATIVES)
-    run, doubts = Runner(nlp, dialect), Doubts(rows)
-    records = iter(open_source(file, Reading(column, dialect_column, encoding)))
-    with tqdm(records, unit=" lines", leave=False, disable=None) as progress:
-        for batch in batches(progress, lambda record: len(record.text)):
-            run(batch, partial(doubts.add, places=[_place(each, file) for each in batch]))
-    found = doubts.least_certain()
+    setup, doubts = Setup(lang, model, {"alternatives": _ALTERNATIVES}, dialect=dialect), Doubts()
+    source = open_source(file, Reading(column, dialect_column, encoding))
+    with (
+        closing(Workers(setup, None, input_size(file))) as workers,
+        tqdm(unit=" lines", leave=False, disable=None) as progress,
+    ):
+        for records, results in workers.annotate(batches_of(source, workers.count), list):
+            for record, result in zip(records, results):
+                doubts.add(result, _place(record, file))
+            progress.update(len(records))
+    found = doubts.worst(rows)
     if not found:
         raise FileError(
             file,
@@ -61,10 +66,9 @@ def review(
     names = (f"corrected-{number}" if number > 1 else "corrected" for number in count(1))
     folder = next(name for name in names if not Path(name).exists())
     retrain = ["train", str(output), "--base-model", str(lang or model), "--output", folder]
-    print(
-        f"Wrote {len(found):,} words to {output}, the least certain first. Where a norm is wrong, "
+    note(
+        f"Wrote {len(found):,} words to {output}, the most useful first. Where a norm is wrong, "
         f"fill in 'correction'. Then run:\n  dialnorm {shlex.join(retrain)}",
-        file=sys.stderr,
     )
 
 

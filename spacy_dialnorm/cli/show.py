@@ -1,6 +1,5 @@
 """The `show` command."""
 
-import sys
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -9,13 +8,13 @@ from typer import Option
 
 from ..display.view import LIMIT, render
 from ..errors import FileError
-from ..files.lines import STDIN, write_lines
+from ..files.lines import STDIN, note, write_lines
 from ..files.paths import check_outputs
 from ..files.text_column import Reading
 from . import options
 from .annotate import File
+from .annotator import Annotator, Setup
 from .formats import open_source
-from .running import Runner, load_normalizer
 
 
 def show(
@@ -44,12 +43,12 @@ def show(
     settings = options.normalizer_settings(
         keep, keep_file, keep_pattern, replacements, min_score, all_dialect
     )
-    run = Runner(load_normalizer(lang, model, **settings), dialect)
+    run = Annotator(Setup(lang, model, settings, dialect=dialect, docs=True))
     records, size = [], 0
     for record in open_source(file, Reading(column, dialect_column, encoding)):
         if record.text.strip():
             # One text past the limit is read, by which the page knows that there is more.
-            records.append(record)
+            records.append(record._replace(text=record.text[: 2 * limit]))
             if size > limit:
                 break
             size += len(record.text) + 1
@@ -62,7 +61,7 @@ def show(
     else:
         print(page, end="")
     if size > limit:
-        print(f"Only the first {limit:,} characters are shown. See --limit.", file=sys.stderr)
+        note(f"Only the first {limit:,} characters are shown. See --limit.")
 
 
 def check_page_name(path: Path) -> None:
@@ -71,5 +70,5 @@ def check_page_name(path: Path) -> None:
 
 
 def save_page(path: Path, page: str) -> None:
-    write_lines(path, [page.rstrip("\n")])
-    print(f"Wrote {path}. Open it in a browser.", file=sys.stderr)
+    write_lines(path, [str(page).rstrip("\n")])
+    note(f"Wrote {path}. Open it in a browser.")

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from spacy.language import Language
-
 from ..corpus.readers import read_corpus
 from ..errors import FileError
 from ..evaluation.measures import error_rates
+from ..evaluation.predictions import Model
 from ..evaluation.significance import paired_test
 from ..evaluation.speech import SpeechScorer
 from ..evaluation.utterances import pair_utterances
@@ -37,7 +36,7 @@ def read_references(
 
 
 def score_speech(
-    nlp: Language,
+    model: Model,
     references: Sequence[Reference],
     systems: Sequence[Path],
     dialect: str | None,
@@ -53,7 +52,7 @@ def score_speech(
 
     files = list(map(read, systems))
     texts = [tidy(reference) for reference, _ in files[0]]
-    scorer = SpeechScorer(nlp, texts, [dialect or own for _, own in references[: len(texts)]])
+    scorer = SpeechScorer(model, texts, [dialect or own for _, own in references[: len(texts)]])
     counts = [scorer.count([tidy(hypothesis) for _, hypothesis in pairs]) for pairs in files]
     scores = {"system": str(systems[0])} | scorer.scores(counts[0])
     for path, other in zip(systems[1:], counts[1:]):

@@ -3,43 +3,40 @@
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, BinaryIO
 
 from tqdm import tqdm
 
+from ..core.model import bounded
 from ..errors import DialnormError, FileError
-from ..files.batches import LARGEST, SMALLEST, arriving_batches, batches
-from ..files.lines import STDIN, WouldChange, replacing
+from ..files.batches import LARGEST, OVERHEAD, SMALLEST, arriving_batches
+from ..files.lines import STDIN, WouldChange, note, replacing
 from ..files.records import Record, Source
 from ..files.text_column import MissingColumn, Reading
 from ..files.writers import Writer
-from .fields import ResultsFor
+from .fields import FieldsFor
 from .formats import FORMATS, open_file, open_source, skip_table
 from .jobs import Job
 from .workers import Workers
 
 
-def run_file(job: Job, reading: Reading, workers: Workers, results: ResultsFor) -> None:
-    source = open_source(job.input, reading)
-    # A bar would break up results that go to the same terminal.
-    shown = sys.stderr.isatty() and bool(job.output or not sys.stdout.isatty())
-    total = source.estimate_length() if shown else None
-    with tqdm(total=total, unit=" lines", leave=False, disable=not shown) as progress:
-        count = _write(source, job, workers, results, progress)
-    if job.output:
-        column = f" of the column '{source.text_column}'" if source.text_column else ""
-        print(f"Wrote {job.output} from {_counted(count, 'line')}{column}.", file=sys.stderr)
-
-
-def run_folder(
-    jobs: Sequence[Job], output: str, reading: Reading, workers: Workers, results: ResultsFor
+def run_jobs(
+    jobs: Sequence[Job],
+    file: Path,
+    output: str | None,
+    reading: Reading,
+    workers: Workers,
+    fields: FieldsFor,
 ) -> None:
-    """A file that fails does not stop the others."""
+    """Carry out the jobs for an input `file`. In a folder, one that fails stops no other."""
+    if jobs[0].input == file:
+        return _run_file(jobs[0], reading, workers, fields)
     written = failed = 0
     for job in tqdm(jobs, unit=" files", leave=False, disable=not sys.stderr.isatty()):
         try:
             try:
-                _write(open_file(job.input, reading), job, workers, results)
+                _write(open_file(job.input, reading), job, workers, fields)
                 written += 1
             except MissingColumn as error:
                 skip_table(error, reading)
@@ -52,7 +49,19 @@ def run_folder(
     if failed or not written:
         left = _counted(failed or len(jobs), "file")
         raise DialnormError(f"{report}, and left out {left}: see above. You can run each alone.")
-    print(f"{report}.", file=sys.stderr)
+    note(f"{report}.")
+
+
+def _run_file(job: Job, reading: Reading, workers: Workers, fields: FieldsFor) -> None:
+    source = open_source(job.input, reading)
+    # A bar would break up results that go to the same terminal.
+    shown = sys.stderr.isatty() and bool(job.output or not sys.stdout.isatty())
+    total = source.estimate_length() if shown else None
+    with tqdm(total=total, unit=" lines", leave=False, disable=not shown) as progress:
+        count = _write(source, job, workers, fields, progress)
+    if job.output:
+        column = f" of the column '{source.text_column}'" if source.text_column else ""
+        note(f"Wrote {job.output} from {_counted(count, 'line')}{column}.")
 
 
 def _counted(count: int, noun: str) -> str:
@@ -60,15 +69,15 @@ def _counted(count: int, noun: str) -> str:
 
 
 def _write(
-    source: Source, job: Job, workers: Workers, results: ResultsFor, progress: tqdm | None = None
+    source: Source, job: Job, workers: Workers, fields: FieldsFor, progress: tqdm | None = None
 ) -> int:
     """Returns the number of records."""
-    count, added, format = 0, results(job.format), FORMATS[job.format]
+    count, added, format = 0, fields(job.format), FORMATS[job.format]
 
     def annotated() -> Iterator[tuple[Record, Any]]:
         nonlocal count
-        groups, describe = _batches(source, workers.count), format.describe or added
-        for records, found in workers.annotate(groups, describe, bool(format.describe)):
+        groups, describe = batches_of(source, workers.count), format.describe or added
+        for records, found in workers.annotate(groups, describe):
             yield from zip(records, found)
             stream.flush()
             count += len(records)
@@ -90,13 +99,15 @@ def _opened(job: Job) -> Iterator[BinaryIO]:
             yield stream
 
 
-def _batches(source: Source, workers: int) -> Iterator[list[Record]]:
+def batches_of(source: Source, processes: int) -> Iterator[list[Record]]:
+    """A source's records, in batches for some processes to share."""
     path = source.path
     if path == STDIN or not (path.is_file() or path.is_dir()):
         return arriving_batches(source, _size)
-    # Even a small file is shared among all workers.
-    share = path.stat().st_size // (2 * workers) if workers > 1 and path.is_file() else LARGEST
-    return batches(source, _size, max(SMALLEST, min(share, LARGEST)))
+    # Each file of a folder is shared too, as far as that pays.
+    share = path.stat().st_size // (2 * processes) if path.is_file() else LARGEST
+    limit = max(10 * SMALLEST, min(share, LARGEST))
+    return bounded(source, lambda record: _size(record) + OVERHEAD, limit)
 
 
 def _size(record: Record) -> int:

@@ -1,6 +1,5 @@
 """The `train` command."""
 
-import sys
 import tempfile
 from collections.abc import Sequence
 from functools import partial
@@ -18,13 +17,13 @@ from ..corpus.docs import write_docs
 from ..corpus.resources import BILLION, read_word_list, wordfreq_counts
 from ..corpus.review import check_gold, is_correction
 from ..errors import DialnormError, FileError
-from ..evaluation.baselines import do_nothing, most_frequent_replacement
 from ..evaluation.measures import score_norms
 from ..evaluation.predictions import predict, score_identification
-from ..evaluation.tables import score_table
+from ..evaluation.score_tables import score_table
 from ..files.headers import Columns
 from ..files.lines import note, read_lines, tidy, write_lines
 from ..labels import LEFT_ALONE, STANDARD, STANDARD_LABELS, UNNAMED
+from ..training.baselines import baselines
 from ..training.output import OutputFolder
 from ..training.plan import Start, choose_start, make_config
 from ..training.recipes import EngineName, MemberName
@@ -91,7 +90,8 @@ def train(
     if sentences and all(sentence.dialect in LEFT_ALONE for sentence in sentences):
         problem = "every pair is labelled standard or foreign. Add dialect."
         raise FileError(corpora[0], None, problem)
-    rows = _baselines(sentences, held_out) if held_out else {}
+    outputs = baselines(held_out, sentences) if held_out else {}
+    rows = {name: score_norms(held_out, output) for name, output in outputs.items()}
     if held_out and start.pipeline:
         rows[_BASE] = _score(start.pipeline, held_out)
 
@@ -133,13 +133,6 @@ def _tokenizing_pipeline(lang: str | None, start: Start) -> Language:
     return start.pipeline
 
 
-def _baselines(sentences: Sequence[Aligned], held_out: Sequence[Aligned]) -> dict[str, Any]:
-    outputs = {"Do nothing": do_nothing(held_out)}
-    if sentences:
-        outputs["Most frequent"] = most_frequent_replacement(sentences, held_out)
-    return {name: score_norms(held_out, output) for name, output in outputs.items()}
-
-
 def _score(nlp: Language, gold: Sequence[Aligned]) -> dict[str, Any]:
     predicted = predict(nlp, gold)
     return score_norms(gold, predicted) | score_identification(gold, predicted)
@@ -161,7 +154,7 @@ def _run(config: Config, start: Start, folder: OutputFolder, scored: bool) -> No
         run_training(config, start, folder, scored)
     except KeyboardInterrupt:
         saved = f"The best model so far is in {folder.checkpoint}"
-        print("Interrupted.", saved if folder.has_checkpoint else "", file=sys.stderr)
+        note(f"Interrupted. {saved if folder.has_checkpoint else ''}")
         raise Exit(130) from None
 
 

@@ -1,113 +1,134 @@
 """Annotates batches of records in order, in this process or in several."""
 
+import gc
+import math
 import multiprocessing
 import os
 import signal
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import sys
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import suppress
+from itertools import chain
+from pathlib import Path
 from threading import Thread
 from typing import Any
 
-from spacy.language import Language
-
-from ..errors import DialnormError, FileError
-from ..files.lines import too_long
+from ..errors import DialnormError
 from ..files.records import Record
-from ..streams.annotator import Annotator, Describe
+from .annotator import Annotator, Describe, Setup
 
-Batch = tuple[list[Record], Any]
+# Input of this many bytes or characters pays for the start of one more process.
+_PROCESS_WORTH = 500_000
 
 _worker: Annotator
 
 
 class Workers:
-    """load: makes `nlp` again in another process. dialect: for records that have none."""
+    """This process and any others. Close it when done.
 
-    def __init__(
-        self, nlp: Language, load: Callable[[], Language], count: int, dialect: str | None = None
-    ) -> None:
-        self.count, self._dialect = count, dialect
-        self._annotator = Annotator(nlp)
-        if dialect:
-            # A wrong label is the option's fault, and not that of the first line.
-            self._annotator(["a"], [dialect], len)
-        self._pool = _start_pool(load, count) if count > 1 else None
+    count: of processes, or -1 for one on each core, or None for as many as the input pays for.
+    size: that of the input in bytes, as far as it is known.
+    """
+
+    def __init__(self, setup: Setup, count: int | None, size: int = 0) -> None:
+        if count is not None and count < 1 and count != -1:
+            raise DialnormError("Give --n-process a number from 1, or -1 for all cores.")
+        self.annotator = Annotator(setup)
+        self._is_automatic, self._size, self._seen = count is None, size, 0
+        self.count = count if count and count > 0 else _cores()
+        if self._is_automatic and _has_threads(self.annotator):
+            self.count = 1
+        self._pools: list[tuple[ProcessPoolExecutor, Future]] = []
 
     def close(self) -> None:
-        if self._pool:
-            self._pool.shutdown(cancel_futures=True)
+        for pool, _ in self._pools:
+            pool.shutdown(cancel_futures=True)
 
     def annotate(
-        self, batches: Iterable[list[Record]], describe: Describe, tokenize: bool
-    ) -> Iterator[Batch]:
-        """An empty batch brings out all that came before it."""
-        pending: deque[tuple[list[Record], Future]] = deque()
+        self, batches: Iterable[list[Record]], describe: Describe
+    ) -> Iterator[tuple[list[Record], Any]]:
+        """Each batch with what `describe` makes of it. An empty one brings out all before it."""
+        pending: deque[tuple[list[Record], Future, ProcessPoolExecutor | None]] = deque()
         try:
-            for batch in batches:
-                job = [self._slim(record) for record in batch], describe, tokenize
-                if batch and self._pool:
-                    pending.append((batch, self._pool.submit(_annotate_in_worker, *job)))
-                elif batch:
-                    yield batch, _annotate(self._annotator, *job)
-                while len(pending) > (2 * self.count if batch else 0) or (
-                    pending and pending[0][1].done()
-                ):
-                    records, future = pending.popleft()
-                    yield records, future.result()
-            for records, future in pending:
-                yield records, future.result()
+            for batch in chain(batches, [[]]):
+                if batch:
+                    self._grow(sum(len(record.text) for record in batch))
+                    pool = self._free_pool(Counter(p for _, job, p in pending if not job.done()))
+                    pending.append((batch, self._start(batch, describe, pool), pool))
+                most = 4 * (1 + len(self._pools)) if batch else 0
+                while pending and (len(pending) > most or pending[0][1].done()):
+                    records, job, _ = pending.popleft()
+                    yield records, job.result()
         except BrokenExecutor:
             raise DialnormError(
-                "A worker process died, perhaps for lack of memory. Lower --n-process."
+                "A worker process died, perhaps for lack of memory. Give a lower --n-process."
             ) from None
 
-    def _slim(self, record: Record) -> Record:
-        """What a worker needs of a record."""
-        if len(record.text) > self._annotator.nlp.max_length:
-            raise too_long(record.path, record.line, self._annotator.nlp.max_length)
-        dialect = record.dialect or self._dialect
-        return Record(record.path, record.line, record.text, dialect, {}, "")
+    def _grow(self, characters: int) -> None:
+        self._seen += characters
+        paid = max(self._size, self._seen) // _PROCESS_WORTH if self._is_automatic else self.count
+        while len(self._pools) < min(paid, self.count - 1):
+            self._pools.append(_start_pool(self.annotator.setup))
+
+    def _free_pool(self, jobs: Counter[Any]) -> ProcessPoolExecutor | None:
+        """The least busy one, unless all have their next job already, or are still starting."""
+        ready = (pool for pool, start in self._pools if start.done() or not self._is_automatic)
+        return min((pool for pool in ready if jobs[pool] < 2), key=jobs.__getitem__, default=None)
+
+    def _start(
+        self, batch: list[Record], describe: Describe, pool: ProcessPoolExecutor | None
+    ) -> Future:
+        if pool:
+            slim = [Record(*record[:4], {}, "") for record in batch]
+            return pool.submit(_annotate_in_worker, slim, describe)
+        done: Future = Future()
+        try:
+            done.set_result(self.annotator(batch, describe))
+        except DialnormError as error:
+            # An earlier batch may have a fault too, which is to be reported first.
+            done.set_exception(error)
+        return done
 
 
-def _annotate(
-    annotator: Annotator, records: Sequence[Record], describe: Describe, tokenize: bool
-) -> Any:
-    texts, dialects = [each.text for each in records], [each.dialect for each in records]
-    try:
-        return annotator(texts, dialects, describe, tokenize)
-    except DialnormError:
-        # If the fault is a label in the file, say where it first stands.
-        annotator(["a"], [None], len)
-        for label in filter(None, dict.fromkeys(dialects)):
-            try:
-                annotator(["a"], [label], len)
-            except DialnormError as error:
-                record = records[dialects.index(label)]
-                raise FileError(record.path, record.line, str(error)) from None
-        raise
+def _cores() -> int:
+    """Those that this process may use, within any quota of its container."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    with suppress(OSError, ValueError):
+        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
+        cores = min(cores or 1, math.ceil(quota / period))
+    return cores or 1
 
 
-def _start_pool(load: Callable[[], Language], count: int) -> ProcessPoolExecutor:
+def _has_threads(annotator: Annotator) -> bool:
+    """Whether the model may run on PyTorch, which uses all cores itself, and much memory."""
+    engine = getattr(annotator.model, "engine", None)
+    is_light = not annotator.setup.tagger and annotator.setup.lang
+    return "torch" in sys.modules and not (is_light or (engine and engine.kind == "edit"))
+
+
+def _start_pool(setup: Setup) -> tuple[ProcessPoolExecutor, Future]:
+    """One process, and a job that is done once it has loaded the model."""
     # Each process has one core's share of the work, so more threads would only compete.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     # Forking is unsafe beside threads and torch, and Windows has none.
-    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start_worker, (load,))
-    # Workers start with their first task. They inherit this, and leave Ctrl-C to their parent.
+    context = multiprocessing.get_context("spawn")
+    pool = ProcessPoolExecutor(1, context, _start_worker, (setup, gc.get_threshold()))
+    # A worker starts with its first job. It inherits this, and leaves Ctrl-C to its parent.
     handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
-        for _ in range(count):
-            pool.submit(int)
+        return pool, pool.submit(int)
     finally:
         signal.signal(signal.SIGINT, handler)
-    return pool
 
 
-def _start_worker(load: Callable[[], Language]) -> None:
+def _start_worker(setup: Setup, gc_threshold: tuple[int, int, int]) -> None:
     global _worker
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(*gc_threshold)
     Thread(target=_end_with_parent, daemon=True).start()
-    _worker = Annotator(load())
+    _worker = Annotator(setup)
 
 
 def _end_with_parent() -> None:
@@ -116,5 +137,5 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _annotate_in_worker(records: Sequence[Record], describe: Describe, tokenize: bool) -> Any:
-    return _annotate(_worker, records, describe, tokenize)
+def _annotate_in_worker(records: Sequence[Record], describe: Describe) -> Any:
+    return _worker(records, describe)

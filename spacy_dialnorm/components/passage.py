@@ -7,9 +7,9 @@ from spacy.attrs import SENT_START
 from spacy.tokens import Doc
 
 from ..attributes import dialects, norms
+from ..core.corrections import CORRECTED, CORRECTED_HERE
 from ..core.normalizer import Gold
 from ..core.texts import Result, Text
-from ..corpus.review import CORRECTED
 from ..identification.backend import Backend
 from ..identification.documents import Identification
 from ..labels import FOREIGN, LEFT_ALONE, STANDARD_LABELS, split_domain
@@ -67,10 +67,10 @@ class Passage(Text):
         pieces, scores = project(tokens.text, tokens.starts, *norms.read_norms(tokens), starts)
         words = [fold(piece.strip()) for piece in pieces]
         spaces = [piece[-1:].isspace() for piece in pieces]
-        gold, is_review = [], CORRECTED in scores
+        gold, is_review = [], CORRECTED in scores or CORRECTED_HERE in scores
         for part, label in zip(self.sentences, self.dialects()):
             output = Output(words[part], spaces[part], list(scores[part]))
-            corrected = [index for index, score in enumerate(output.scores) if score == CORRECTED]
+            corrected = [index for index, score in enumerate(output.scores) if score < 0]
             is_dialect = split_domain(label or "")[0] not in (*STANDARD_LABELS, FOREIGN)
             if is_dialect and bool(corrected) == is_review:
                 gold.append(Gold(self.part(part), label, output, corrected))

@@ -18,6 +18,7 @@ from .aligned import Aligned
 
 
 def to_doc(nlp: Language, sentence: Aligned) -> Doc:
+    """A sentence as a doc of the pipeline's tokens, with its norms and its dialect."""
     register()
     doc = nlp.make_doc(sentence.source)
     tokens = Tokens(doc)
@@ -31,8 +32,18 @@ def to_doc(nlp: Language, sentence: Aligned) -> Doc:
 
 
 def from_doc(doc: Doc) -> Aligned:
+    """The inverse of `to_doc`."""
     tokens = Tokens(doc)
     return Aligned(tokens.text, tokens.starts, *read_norms(tokens), doc._.dialect)
+
+
+def make_docs(nlp: Language, texts: Iterable[str], dialects: Iterable[str | None]) -> Iterator[Doc]:
+    """Tokenized texts, each with its dialect set, unless that is None."""
+    for text, dialect in zip(texts, dialects):
+        doc = nlp.make_doc(text)
+        if dialect and text.strip():
+            doc._.dialect = dialect
+        yield doc
 
 
 def make_example(nlp: Language, source: str, target: str, dialect: str | None = None) -> Example:
@@ -41,12 +52,14 @@ def make_example(nlp: Language, source: str, target: str, dialect: str | None = 
 
 
 def write_docs(path: Path, nlp: Language, sentences: Iterable[Aligned]) -> None:
+    """Save sentences as a .spacy file."""
     docs = DocBin(["ORTH"], store_user_data=True, docs=(to_doc(nlp, each) for each in sentences))
     with replacing(path) as draft:
         docs.to_disk(draft)
 
 
 def read_docs(path: Path, vocab: Vocab) -> Iterator[Doc]:
+    """The docs of a .spacy file. Raises on one that has no norms."""
     register()
     try:
         docs = DocBin(store_user_data=True).from_disk(path)

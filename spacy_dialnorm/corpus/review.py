@@ -8,24 +8,29 @@ from typing import NamedTuple
 import regex
 
 from ..alignment.texts import SET_ASIDE, align
+from ..core.corrections import CORRECTED, CORRECTED_HERE
 from ..errors import FileError
 from ..files.headers import Table, plain_name
 from ..files.lines import tidy
 from ..text.spelling import fold
 from .aligned import Aligned
 
-# The gold score of a word that a person has corrected.
-CORRECTED = -1.0
-HEADER = ["word", "norm", "correction", "score", "alternatives", "sentence", "dialect", "place"]
+HEADER = [
+    *("word", "count", "norm", "correction", "only_here"),
+    *("score", "alternatives", "sentence", "dialect", "place"),
+]
 # Either set tells a review file, of which people delete columns, from a table of pairs.
 _TELLING = {"word", "correction", "sentence"}, {"word", "score", "alternatives"}
 _OPEN, _CLOSE = "⟦", "⟧"
 _NOTHING = "∅"
 _TICKS = "ok", "x"
+_NO = "", "no", "n", "false", "0", "nein", "nei", "nej", "لا"
 _ALTERNATIVE = regex.compile(r"(.+?) \(\d+%\)")
 
 
 class Doubt(NamedTuple):
+    """A row of a review file."""
+
     word: str
     norm: str
     score: float
@@ -36,16 +41,18 @@ class Doubt(NamedTuple):
     after: str
     dialect: str | None
     place: str
+    uses: int = 1
 
-    def cells(self) -> list[str | float]:
+    def cells(self) -> list[object]:
         listed = " | ".join(f"{norm or _NOTHING} ({p:.0%})" for norm, p in self.alternatives)
         sentence = tidy(f"{self.before}{_OPEN}{self.word}{_CLOSE}{self.after}")
         norm, score = self.norm or _NOTHING, round(self.score, 2)
-        return [self.word, norm, "", score, listed, sentence, self.dialect or "", self.place]
+        found = [score, listed, sentence, self.dialect or "", self.place]
+        return [self.word, self.uses, norm, "", "", *found]
 
 
 def is_correction(sentence: Aligned) -> bool:
-    return CORRECTED in sentence.scores
+    return CORRECTED in sentence.scores or CORRECTED_HERE in sentence.scores
 
 
 def check_gold(path: Path, sentences: list[Aligned]) -> list[Aligned]:
@@ -65,26 +72,36 @@ def read_review(tables: Sequence[Table]) -> list[Aligned]:
 
     Only the corrected word is gold. Rows that nobody touched may not have been looked at.
     """
-    sentences = [each for table in tables for each in _read_rows(table)]
+    everywhere: dict[str, str] = {}
+    sentences = [each for table in tables for each in _read_rows(table, everywhere)]
     if not sentences:
         problem = "no row is corrected. Write the right spellings in the column 'correction'."
         raise FileError(tables[0].path, None, problem)
     return sentences
 
 
-def _read_rows(table: Table) -> Iterator[Aligned]:
+def _read_rows(table: Table, everywhere: dict[str, str]) -> Iterator[Aligned]:
+    """`everywhere` collects the corrections that hold in any context."""
     path, names = table.path, [plain_name(name) for name in table.header.cells]
     for row, texts in table.filled():
         table.check_width(row, len(names))
         line, values, _ = row
-        cells = dict.fromkeys(HEADER, "") | dict(zip(names, texts))
+        cells = dict.fromkeys(map(plain_name, HEADER), "") | dict(zip(names, texts))
         column = "norm" if _is_typed_over(cells) else "correction"
         if not cells[column]:
             continue
         if isinstance(values[names.index(column)], bool | date):
             problem = "the spreadsheet made a value of the correction. Type ' before it."
             raise FileError(path, line, problem)
-        yield _sentence(path, line, cells, _spelling(path, line, cells[column], cells["norm"]))
+        word, new = fold(cells["word"]), _spelling(path, line, cells[column], cells["norm"])
+        score = CORRECTED if fold(cells["onlyhere"]) in _NO else CORRECTED_HERE
+        if score == CORRECTED and everywhere.setdefault(word, fold(new)) != fold(new):
+            problem = (
+                f"'{word}' already becomes '{everywhere[word]}' everywhere. "
+                "Write x in the column 'only_here' of either row."
+            )
+            raise FileError(path, line, problem)
+        yield _sentence(path, line, cells, new, score)
 
 
 def _is_typed_over(cells: Mapping[str, str]) -> bool:
@@ -116,7 +133,9 @@ def _around(word: str, sentence: str) -> tuple[str, str] | None:
     return (text[: nearest.start()], text[nearest.end() :]) if nearest else None
 
 
-def _sentence(path: Path, line: int, cells: Mapping[str, str], correction: str) -> Aligned:
+def _sentence(
+    path: Path, line: int, cells: Mapping[str, str], correction: str, score: float
+) -> Aligned:
     word = cells["word"]
     context = _around(word, cells["sentence"] or word) if word else None
     if not context:
@@ -128,7 +147,7 @@ def _sentence(path: Path, line: int, cells: Mapping[str, str], correction: str) 
     starts, pieces, _ = align(word + gap, correction + gap * bool(correction))
     parts = [
         *([(0, before, SET_ASIDE)] if before else []),
-        *((len(before) + start, piece, CORRECTED) for start, piece in zip(starts, pieces)),
+        *((len(before) + start, piece, score) for start, piece in zip(starts, pieces)),
         *([(len(before + word + gap), after, SET_ASIDE)] if after else []),
     ]
     starts, pieces, scores = map(list, zip(*parts))

@@ -1,8 +1,8 @@
 """Builds HTML in which any string is text, unless it was built here."""
 
-import html
 import re
-from collections.abc import Iterable
+
+from markupsafe import Markup as Html
 
 from .style import STYLE
 
@@ -10,27 +10,11 @@ from .style import STYLE
 _UNPRINTABLE = re.compile(r"[\0-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 
 
-class Html(str):
-    """Markup. A notebook shows it as such."""
-
-    def _repr_html_(self) -> str:
-        return str(self)
-
-
-def _escape(text: str) -> str:
-    return html.escape(_UNPRINTABLE.sub("\ufffd", text))
-
-
-def join(parts: Iterable[str]) -> Html:
-    return Html("".join(part if isinstance(part, Html) else _escape(part) for part in parts))
-
-
 def tag(name: str, *children: str, **attributes: str | None) -> Html:
     """An element. Write `class` as `class_`. An attribute of None is left out."""
-    written = "".join(
-        f' {key.rstrip("_")}="{_escape(value)}"' for key, value in attributes.items() if value
-    )
-    return Html(f"<{name}{written}>{join(children)}</{name}>")
+    pairs = ((key.rstrip("_"), value) for key, value in attributes.items() if value)
+    written = Html().join(Html(' {}="{}"').format(*pair) for pair in pairs)
+    return Html(_UNPRINTABLE.sub("\ufffd", f"<{name}{written}>{Html().join(children)}</{name}>"))
 
 
 def styled(*children: str, **attributes: str | None) -> Html:
@@ -40,6 +24,7 @@ def styled(*children: str, **attributes: str | None) -> Html:
 
 
 def page(title: str, body: Html) -> Html:
+    """A whole page around a block."""
     head = Html(
         '<meta charset="utf-8"><meta name="viewport" content="width=device-width">'
         '<meta name="color-scheme" content="light dark">'

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..evaluation import tables
-from ..evaluation.tables import Scores, Table
+from ..evaluation import score_tables as tables
+from ..evaluation.score_tables import Scores, Table
 from .directions import direction
-from .markup import Html, join, page, styled, tag
+from .markup import Html, page, styled, tag
 
 _LONGEST_CELL = 200
 _SCORES = (
@@ -24,7 +24,8 @@ _EDITS = "What the references change most often, and the percentage that the sys
 def render_report(scores: Scores, corpus: str) -> Html:
     """From the scores that `dialnorm evaluate` saves."""
     title = f"{scores['system']} on {corpus}"
-    sections = [_section("Scores", _SCORES, _table(tables.dialect_table(scores)))]
+    shown = [tables.dialect_table, *[tables.baseline_table] * ("baselines" in scores)]
+    sections = [_section("Scores", _SCORES, *(_table(table(scores)) for table in shown))]
     if "against" in scores:
         comparison = _table(tables.comparison_table(scores))
         sections.append(_section("Comparison", _COMPARISON, comparison))
@@ -43,7 +44,7 @@ def render_report(scores: Scores, corpus: str) -> Html:
 
 def _section(heading: str, note: str, *content: Html) -> Html:
     parts = tag("h2", heading), tag("p", note, class_="note"), tag("div", *content, class_="tables")
-    return join(parts)
+    return Html().join(parts)
 
 
 def _table(
@@ -52,11 +53,11 @@ def _table(
     """`styles` goes by the row and the column of a cell."""
 
     def cell(row: int, column: int, text: str) -> Html:
-        if len(text) > _LONGEST_CELL:
+        if len(text) > _LONGEST_CELL and not isinstance(text, Html):
             text = text[:_LONGEST_CELL] + "…"
         return tag(
             "td" if row else "th",
-            tag("bdi", text, dir=direction(text)),
+            tag("bdi", text, dir=direction(text.striptags() if isinstance(text, Html) else text)),
             class_="number" if column >= table.labels else None,
             style=(styles or {}).get((row, column)),
         )
@@ -90,9 +91,18 @@ def _kinds(kinds: Mapping[str, int]) -> Html:
 
 
 def _errors(errors: Sequence[Mapping[str, Any]]) -> Html:
-    sentences = ["First in", *(error["sentence"] for error in errors)]
+    sentences = ["First in", *map(_example, errors)]
     rows = zip(tables.error_table(errors).rows, sentences)
     return _table(Table([[*row[:-1], sentence, row[-1]] for row, sentence in rows], labels=5))
+
+
+def _example(error: Mapping[str, Any]) -> Html:
+    """The sentence around an error, with the wrong word marked."""
+    sentence, start, end = error["sentence"], error["start"], error["end"]
+    first, last = max(start - _LONGEST_CELL // 2, 0), end + _LONGEST_CELL // 2
+    before, after = "…" * bool(first) + sentence[first:start], sentence[end:last]
+    wrong = tag("b", sentence[start:end], class_="wrong")
+    return before + wrong + after + "…" * (last < len(sentence))
 
 
 def _edits(edits: Mapping[str, Sequence[Mapping[str, Any]]]) -> list[Html]:

@@ -8,7 +8,8 @@ STYLE = """
 .dialnorm { font: 16px/1.5 system-ui, sans-serif; --rule: 1px solid rgba(128, 128, 128, .35) }
 .dialnorm .note { font-size: .82em; opacity: .8; margin: .5em 0; text-align: left }
 .dialnorm .line { display: flex; gap: .9em; padding: .5em 0; border-top: var(--rule) }
-.dialnorm .label { flex: 0 0 7.5em; font-size: .8em; padding-top: .6em; overflow-wrap: anywhere }
+.dialnorm .region { opacity: .8 }
+.dialnorm .side { flex: 0 0 7.5em; font-size: .8em; padding-top: .6em; overflow-wrap: anywhere }
 .dialnorm .label b { border: 1px solid; border-radius: .35em; padding: 0 .35em }
 .dialnorm .text { flex: 1; min-width: 0; font-size: 1.2em; line-height: 1.7; text-align: left;
   white-space: pre-wrap; overflow-wrap: anywhere }
@@ -30,5 +31,6 @@ STYLE = """
 .dialnorm caption { font-weight: 600; text-align: left; padding: 0 .6em }
 .dialnorm th, .dialnorm td { padding: .25em .6em; border-bottom: var(--rule); text-align: left }
 .dialnorm td bdi[dir=rtl] { display: inline-block; text-align: right }
+.dialnorm .wrong { background: rgba(255, 165, 0, .35) }
 .dialnorm .number { text-align: right; font-variant-numeric: tabular-nums }
 """

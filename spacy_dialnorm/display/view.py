@@ -7,22 +7,31 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
 
-from ..attributes.norms import has_norms
+from ..attributes.norms import has_norms, read_norm
+from ..core.texts import Result
 from ..errors import DialnormError
-from ..evaluation.words import Respelling, respellings
+from ..evaluation.word_groups import Respelling, respellings
 from ..text.segments import segment, sentence_starts
 from ..text.sentences import words_of
 from . import markup
 from .directions import direction, isolate_runs
-from .markup import Html, join, tag
+from .markup import Html, tag
 
 LIMIT = 50_000
 _SURE = 0.7
 
 
+class _Shown(str):
+    """Unlike `Html`, this escapes nothing that a user adds to it."""
+
+    def _repr_html_(self) -> str:
+        return str(self)
+
+
 class _Line(NamedTuple):
     words: list[Respelling]
     dialect: str | None
+    region: str | None
     confidence: float | None
     # The language's own direction, if that is right to left.
     usual: str | None
@@ -38,9 +47,10 @@ def render(
     page: bool = False,
     title: str = "Normalized text",
     limit: int = LIMIT,
-) -> Html:
+) -> str:
     """HTML with no scripts and no links. It is a string, which a notebook shows by itself.
 
+    docs: a normalized doc or span, or many.
     page: make a whole page under `title`, to save as a file.
     limit: about how many characters of text to show. No docs are read beyond them.
     """
@@ -57,7 +67,7 @@ def render(
         *(tag("p", note, class_="note", dir="ltr") for note in cut),
         dir=(lines and lines[0].usual) or direction(" ".join(line.text for line in lines)),
     )
-    return markup.page(title, block) if page else block
+    return _Shown(markup.page(title, block) if page else block)
 
 
 def _first_lines(docs: Iterable[Doc | Span], room: int) -> tuple[list[_Line], bool]:
@@ -96,11 +106,18 @@ def _lines(span: Span) -> Iterator[_Line]:
     for (_, dialect), run in groupby(keyed, lambda each: each[:2]):
         sentences = [sentence for _, _, sentence in run]
         line = span.doc[sentences[0].start : sentences[-1].end]
-        words = list(respellings(line))
+        words = list(respellings(_result(line)))
         while words and words[-1].source.isspace():
             words.pop()
         if words:
-            yield _Line(words, dialect, scores.get(dialect), usual)
+            yield _Line(words, dialect, sentences[0]._.dialect_region, scores.get(dialect), usual)
+
+
+def _result(span: Span) -> Result:
+    norms = list(map(read_norm, span))
+    result = Result(span.text_with_ws, starts=[token.idx - span.start_char for token in span])
+    result.pieces, result.scores = [n + space for n, space, _ in norms], [n[2] for n in norms]
+    return result
 
 
 def _line(line: _Line) -> Html:
@@ -114,9 +131,12 @@ def _line(line: _Line) -> Html:
         if text != word.source:
             parts.append((" ", " "))
     way = direction(line.text, line.usual)
+    side = [tag("div", tag("bdi", *label, dir="ltr"), class_="label")]
+    if line.region and line.region != line.dialect:
+        side.append(tag("div", tag("bdi", line.region), class_="region"))
     return tag(
         "div",
-        tag("div", tag("bdi", *label, dir="ltr"), class_="label"),
+        tag("div", *side, class_="side"),
         tag("div", *isolate_runs(parts, way), class_="text", dir=way),
         class_="line",
     )
@@ -126,7 +146,7 @@ def _word(word: Respelling) -> str:
     source, norm = word.source.removesuffix(" "), word.norm.removesuffix(" ")
     kind = "word" if word.score >= _SURE else "word unsure"
     if norm != source:
-        below = join([tag("del", source), " ", _percent(word.score)])
+        below = Html().join([tag("del", source), " ", _percent(word.score)])
         return tag("span", tag("ins", norm or "∅"), tag("small", below), class_=kind)
     if word.score < _SURE:
         return tag("span", tag("span", source), tag("small", _percent(word.score)), class_=kind)

@@ -11,11 +11,12 @@ import numpy as np
 import regex
 from rapidfuzz.distance import Levenshtein
 
-from ..corpus.aligned import Aligned
+from ..corpus.aligned import Aligned, label_key
 from ..corpus.m2 import Edit
 from ..errors import DialnormError
+from ..labels import FOREIGN, STANDARD, STANDARD_LABELS, split_domain
 from .maxmatch import count_edits
-from .words import split_words, word_groups, word_pieces
+from .word_groups import split_words, word_groups, word_pieces
 
 # MaxMatch takes time and memory quadratic in the length of a sentence.
 LONGEST_SENTENCE = 5000
@@ -80,6 +81,7 @@ def count_norms(
 
 
 def check_length(index: int, words: Sequence[str]) -> None:
+    """Raise if the sentence at an index is too long to score."""
     if len(words) > LONGEST_SENTENCE:
         raise DialnormError(
             f"Sentence {index + 1} has more than {LONGEST_SENTENCE} words, "
@@ -134,6 +136,7 @@ def _f_score(correct: Any, proposed: Any, gold: Any, beta: float) -> np.ndarray:
 
 
 def error_rates(counts: Mapping[str, Any]) -> dict[str, Any]:
+    """WER and CER, plain and folded, from the summed counts of `count_errors`."""
     units = {
         "wer": "words",
         "wer_folded": "folded_words",
@@ -144,6 +147,7 @@ def error_rates(counts: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def norm_measures(counts: Mapping[str, Any]) -> dict[str, Any]:
+    """All measures, from the summed counts of `count_norms`."""
     correct, proposed, gold = counts["correct"], counts["proposed"], counts["gold"]
     words, right, before = counts["source_words"], counts["right"], counts["right_before"]
     rates = error_rates(counts)
@@ -184,9 +188,28 @@ def by_dialect(items: Iterable[Any], dialects: Iterable[str | None]) -> dict[str
     return dict(sorted(groups.items()))
 
 
+def as_in_gold(pairs: Iterable[tuple[str | None, str | None]]) -> list[tuple[str, str | None]]:
+    """Pairs of a gold and a predicted label, with the latter spelled as the gold spells it.
+
+    Those with no gold are left out.
+    """
+
+    def meaning(label: str | None) -> str:
+        key = label_key(split_domain(label or FOREIGN)[0])
+        return STANDARD if key in map(label_key, STANDARD_LABELS) else key
+
+    labelled = [(gold, guess) for gold, guess in pairs if gold]
+    keys = {label: meaning(label) for label in {label for pair in labelled for label in pair}}
+    spellings = {keys[gold]: gold for gold, _ in labelled}
+    return [
+        (gold, gold if keys[gold] == keys[guess] else spellings.get(keys[guess], guess))
+        for gold, guess in labelled
+    ]
+
+
 def score_dialects(pairs: Iterable[tuple[str | None, str | None]]) -> dict[str, Any]:
     """Accuracy over pairs of a gold and a predicted dialect. Those with no gold do not count."""
-    counts = Counter(pair for pair in pairs if pair[0])
+    counts = Counter(as_in_gold(pairs))
     totals: Counter[Any] = Counter()
     for (gold, _), count in counts.items():
         totals[gold] += count

@@ -9,7 +9,7 @@ import regex
 from rapidfuzz.distance import Levenshtein
 
 from ..corpus.aligned import Aligned
-from .words import split_words, word_groups, word_pieces
+from .word_groups import split_words, word_groups, word_pieces
 
 _PUNCTUATION = regex.compile(r"\p{P}")
 _FINAL_PUNCTUATION = regex.compile(r"(?r)\p{P}+\Z")

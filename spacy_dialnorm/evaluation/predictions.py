@@ -1,15 +1,18 @@
-"""Runs a pipeline over a gold corpus."""
+"""Runs a model over a gold corpus."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
 from typing import Any
 
 from spacy.language import Language
-from spacy.tokens import Doc
 
+from ..core.texts import Result
 from ..corpus.aligned import Aligned
-from ..corpus.docs import from_doc
+from ..corpus.docs import from_doc, make_docs
 from .measures import score_dialects
+
+# A pipeline, or what `api.load_model` gives.
+Model = Language | Callable[[Iterable[str], Iterable[str | None]], list[Result]]
 
 
 class Dialects(StrEnum):
@@ -21,36 +24,36 @@ class Dialects(StrEnum):
 
 
 def predict(
-    nlp: Language, gold: Sequence[Aligned], dialects: Dialects = Dialects.predicted
+    model: Model, gold: Sequence[Aligned], dialects: Dialects = Dialects.predicted
 ) -> list[Aligned]:
-    """What a pipeline makes of the source of each gold sentence."""
-    pipes: list[Any] = [pipe for _, pipe in nlp.pipeline if dialects == Dialects.none]
+    """What a model makes of the source of each gold sentence.
+
+    dialects: for `none`, a model that is no pipeline must have been loaded without `use_dialect`.
+    """
+    pipes = [pipe for _, pipe in getattr(model, "pipeline", ()) if dialects == Dialects.none]
     muted = [pipe for pipe in pipes if getattr(pipe, "use_dialect", False)]
     try:
         for pipe in muted:
             pipe.use_dialect = False
         given = [sentence.dialect if dialects == Dialects.gold else None for sentence in gold]
-        return normalize_texts(nlp, [sentence.source for sentence in gold], given)
+        return normalize_texts(model, [sentence.source for sentence in gold], given)
     finally:
         for pipe in muted:
             pipe.use_dialect = True
 
 
 def normalize_texts(
-    nlp: Language, texts: Iterable[str], dialects: Iterable[str | None]
+    model: Model, texts: Iterable[str], dialects: Iterable[str | None]
 ) -> list[Aligned]:
     """A text whose dialect is None has it identified."""
-
-    def make_doc(text: str, dialect: str | None) -> Doc:
-        doc = nlp.make_doc(text)
-        if dialect:
-            doc._.dialect = dialect
-        return doc
-
-    return [from_doc(doc) for doc in nlp.pipe(map(make_doc, texts, dialects))]
+    if isinstance(model, Language):
+        return [from_doc(doc) for doc in model.pipe(make_docs(model, texts, dialects))]
+    results = model(texts, dialects)
+    return [Aligned(r.text, r.starts, r.pieces, r.scores, r.dialect) for r in results]
 
 
 def score_identification(gold: Sequence[Aligned], predicted: Sequence[Aligned]) -> dict[str, Any]:
+    """The scores of `score_dialects`, or none if no dialect was predicted."""
     if not any(sentence.dialect for sentence in predicted):
         return {}
     return score_dialects((truth.dialect, guess.dialect) for truth, guess in zip(gold, predicted))

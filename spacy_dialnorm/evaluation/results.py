@@ -1,6 +1,6 @@
 """Everything that is measured of one system on one corpus."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,17 +8,28 @@ from itertools import chain
 from typing import Any
 
 from ..corpus.aligned import Aligned
-from .measures import Counts, GoldEdits, by_dialect, count_norms, norm_measures, summarize
+from .measures import (
+    Counts,
+    GoldEdits,
+    as_in_gold,
+    by_dialect,
+    count_norms,
+    norm_measures,
+    summarize,
+)
 from .mistakes import Kind, Outcome, character_edits, find_outcomes
 from .significance import TRIALS, paired_test
-from .words import split_words
+from .word_groups import split_words
 
 ALL = "All"
 
 
 @dataclass
 class Evaluation:
-    """gold_edits: each sentence's edits by each annotator, in place of the gold alignment's.
+    """The scores and the errors of one system's output.
+
+    gold, predicted: the same sentences, with their right and their predicted norms.
+    gold_edits: each sentence's edits by each annotator, in place of the gold alignment's.
     other_references: more normalizations of the same sentences, each a whole corpus.
     """
 
@@ -57,20 +68,27 @@ class Evaluation:
         return {f"norm_{key}": value for key, value in found.items()}
 
     def error_kinds(self) -> dict[str, int]:
+        """How many errors there are of each kind."""
         kinds = Counter(outcome.kind for outcome in chain(*self._outcomes))
         return {kind.value: kinds[kind] for kind in Kind}
 
-    def commonest_errors(self, most: int = 20) -> list[dict[str, Any]]:
-        """Each with its kind, its count, and the first sentence that has it."""
+    def commonest_errors(self, most: int = 20, offsets: bool = False) -> list[dict[str, Any]]:
+        """Each with its kind, its count, and the first sentence that has it.
+
+        offsets: add the `start` and the `end` of the error in that sentence.
+        """
         counts: Counter[Outcome] = Counter()
-        examples: dict[Outcome, str] = {}
-        for sentence, outcomes in zip(self.gold, self._outcomes):
+        examples: dict[Outcome, dict[str, Any]] = {}
+        for outcomes in self._outcomes:
+            sentence, start = " ".join(outcome.source for outcome in outcomes), 0
             for outcome in outcomes:
                 if outcome.output != outcome.reference:
                     counts[error := outcome.trimmed()] += 1
-                    examples.setdefault(error, sentence.source)
+                    place = {"start": start, "end": start + len(error.source)} if offsets else {}
+                    examples.setdefault(error, {"sentence": sentence} | place)
+                start += len(outcome.source) + 1
         return [
-            error._asdict() | {"kind": str(error.kind), "count": count, "sentence": examples[error]}
+            error._asdict() | {"kind": str(error.kind), "count": count} | examples[error]
             for error, count in counts.most_common(most)
         ]
 
@@ -81,10 +99,10 @@ class Evaluation:
 
     def confusion(self) -> dict[str, dict[str, int]]:
         """For each gold dialect, how often each label was predicted. No dialect is ""."""
-        labels = (sentence.dialect or "" for sentence in self.predicted)
-        return {
-            name: dict(Counter(some)) for name, some in by_dialect(labels, self._dialects).items()
-        }
+        counts: dict[str, Counter[str]] = defaultdict(Counter)
+        for gold, guess in as_in_gold(zip(self._dialects, (s.dialect for s in self.predicted))):
+            counts[gold][guess or ""] += 1
+        return {gold: dict(counts[gold]) for gold in sorted(counts)}
 
 
 def _chrf(texts: Sequence[Sequence[str]]) -> float:

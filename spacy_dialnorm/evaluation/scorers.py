@@ -14,12 +14,14 @@ from .measures import score_dialects, score_norms
 
 
 def score_identifier(examples: Iterable[Example], **_: Any) -> dict[str, Any]:
+    """The accuracy of `doc._.dialect`, overall and by gold dialect."""
     return score_dialects((eg.reference._.dialect, eg.predicted._.dialect) for eg in examples)
 
 
 def score_normalizer(
     examples: Iterable[Example], *, m2: Path | None = None, **_: Any
 ) -> dict[str, Any]:
+    """The scores of the norms and the dialects. `m2` is a file of gold edits."""
     examples = [example for example in examples if has_norms(example.reference)]
     if not examples:
         return dict.fromkeys(score_norms([], []))
@@ -34,5 +36,8 @@ def make_identifier_scorer() -> Callable:
 
 
 def make_normalizer_scorer(m2: Path | None = None) -> Callable:
-    """m2: a file of gold edits for the same sentences, to use in place of the aligner's."""
+    """The scorer of the normalizer.
+
+    m2: a file of gold edits for the same sentences, to use in place of the aligner's.
+    """
     return partial(score_normalizer, m2=m2)

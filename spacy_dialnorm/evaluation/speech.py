@@ -1,56 +1,71 @@
 """Scores speech recognition output, with and without counting spelling variants."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+import regex
 from rapidfuzz.distance import LCSseq
-from spacy.language import Language
 
 from ..corpus.aligned import Aligned
 from ..text.spelling import fold, match_case
 from .measures import Counts, check_length, count_errors, error_rates, summarize
-from .predictions import normalize_texts
-from .words import split_words
+from .predictions import Model, normalize_texts
+from .word_groups import split_words
+
+# Notes on what is not speech, such as [laughter] and <sil>.
+_MARKUP = regex.compile(r"\[[^\[\]]{1,200}\]|\{[^{}]{1,200}\}|<[^<>\s][^<>]{0,200}>")
+_DIGIT = regex.compile(r"\d")
+_SAME_SPELLING = str.maketrans({"ß": "ss", "ẞ": "SS", "٫": ".", "٬": ",", "٪": "%"})
 
 
 class SpeechScorer:
     """Normalizes the references once, for any number of systems.
 
-    nlp: best with `keep_standard` off, or a standard reference leaves its hypothesis as it is.
+    model: best with `keep_standard` off, or a standard reference leaves its hypothesis as it is.
     dialects: of each reference. Those that are None are identified.
     """
 
     def __init__(
-        self, nlp: Language, references: Sequence[str], dialects: Sequence[str | None]
+        self, model: Model, references: Sequence[str], dialects: Sequence[str | None]
     ) -> None:
-        _check_lengths(references)
-        self._nlp = nlp
-        self._dialects = [each.dialect for each in normalize_texts(nlp, references, dialects)]
+        references = _spoken(references)
+        self._model = model
+        self._dialects = [each.dialect for each in normalize_texts(model, references, dialects)]
         # Once more, since the sentences of one utterance may have been given several dialects.
-        self._references = normalize_texts(nlp, references, self._dialects)
+        self._references = normalize_texts(model, references, self._dialects)
 
     def count(self, hypotheses: Sequence[str]) -> dict[str, list[Counts]]:
         """Each utterance's errors, `before` and `after` both sides are normalized."""
-        _check_lengths(hypotheses)
+        hypotheses = _spoken(hypotheses)
         pairs = [
             (reference, _agreeing(reference, hypothesis))
             for reference, hypothesis in zip(
-                self._references, normalize_texts(self._nlp, hypotheses, self._dialects)
+                self._references, normalize_texts(self._model, hypotheses, self._dialects)
             )
         ]
         return {
             "before": [_count(right.source, found.source) for right, found in pairs],
-            "after": [_count(right.target, found.target) for right, found in pairs],
+            "after": [_count(_plain(right.target), _plain(found.target)) for right, found in pairs],
         }
 
     def scores(self, counts: dict[str, list[Counts]]) -> dict[str, Any]:
+        """The error rates from what `count` gave."""
         return {when: summarize(some, self._dialects, error_rates) for when, some in counts.items()}
 
 
-def _check_lengths(texts: Sequence[str]) -> None:
-    for index, text in enumerate(texts):
-        check_length(index, text.split())
+def _spoken(texts: Sequence[str]) -> list[str]:
+    spoken = [_MARKUP.sub(" ", text).split() for text in texts]
+    for index, words in enumerate(spoken):
+        check_length(index, words)
+    return list(map(" ".join, spoken))
+
+
+def _plain(text: str) -> str:
+    """Without the variants that a normalizer leaves, since both are right."""
+    text = unicodedata.normalize("NFKC", text).translate(_SAME_SPELLING)
+    return _DIGIT.sub(lambda digit: str(int(digit[0])), text)
 
 
 def _count(reference: str, hypothesis: str) -> Counts:
@@ -86,6 +101,6 @@ def _agreeing(reference: Aligned, hypothesis: Aligned) -> Aligned:
 
 def _matches(words: Sequence[str], others: Sequence[str]) -> Iterator[tuple[int, int, bool]]:
     """The places of the words that two lists share, and whether each ends a run of them."""
-    keys = ([fold(word.strip()) for word in side] for side in (words, others))
+    keys = ([_plain(fold(word.strip())) for word in side] for side in (words, others))
     for own, other, size in LCSseq.opcodes(*keys).as_matching_blocks():
         yield from ((own + step, other + step, step == size - 1) for step in range(size))

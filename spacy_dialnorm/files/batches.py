@@ -1,4 +1,4 @@
-"""Groups items into batches that are large enough to be fast, and never wait to be filled."""
+"""Batches what comes from a pipe, and never waits for a batch to fill."""
 
 from collections.abc import Callable, Iterable, Iterator
 from threading import Condition, Thread
@@ -13,23 +13,8 @@ OVERHEAD = 20
 _IDLE_SECONDS = 0.05
 
 
-def batches(
-    items: Iterable[Item], size_of: Callable[[Item], int], largest: int = LARGEST
-) -> Iterator[list[Item]]:
-    batch: list[Item] = []
-    size, limit = 0, SMALLEST
-    for item in items:
-        batch.append(item)
-        size += size_of(item) + OVERHEAD
-        if size >= limit:
-            yield batch
-            batch, size, limit = [], 0, min(4 * limit, largest)
-    if batch:
-        yield batch
-
-
 def arriving_batches(items: Iterable[Item], size_of: Callable[[Item], int]) -> Iterator[list[Item]]:
-    """For a pipe: a batch is whatever has arrived. An empty one says that the pipe is idle."""
+    """A batch is whatever has arrived. An empty one says that the pipe is idle."""
     changed = Condition()
     waiting: list[Item] = []
     size, limit = 0, SMALLEST

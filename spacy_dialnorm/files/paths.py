@@ -49,6 +49,14 @@ def files_to_read(
     return found.get(None, [])
 
 
+def input_size(path: Path) -> int:
+    """The bytes of a file, or of a folder's files. For standard input, 0."""
+    if path == STDIN:
+        return 0
+    files = (file for file, skipped in walk(path) if not skipped) if path.is_dir() else [path]
+    return sum(file.stat().st_size for file in files)
+
+
 def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | str | None]) -> None:
     """Refuse to write over an input, under whatever name.
 

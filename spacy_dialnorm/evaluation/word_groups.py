@@ -4,13 +4,12 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from spacy.tokens import Span
-
-from ..attributes.norms import read_norm
+from ..core.texts import Result
 from ..corpus.aligned import Aligned
 
 
 def split_words(text: str) -> list[str]:
+    """The composed words between a text's whitespace."""
     return unicodedata.normalize("NFC", text).split()
 
 
@@ -39,7 +38,7 @@ def word_groups(*outputs: Sequence[str]) -> Iterator[slice]:
 
 
 class Respelling(NamedTuple):
-    """A token, or several between which the spacing changes. Both texts have any final space."""
+    """A piece, or several between which the spacing changes. Both texts have any final space."""
 
     start: int
     end: int
@@ -48,12 +47,11 @@ class Respelling(NamedTuple):
     score: float
 
 
-def respellings(span: Span) -> Iterator[Respelling]:
-    start, source, norm, score = span.start, "", "", 1.0
-    for end, token in enumerate(span, span.start + 1):
-        text, space, own_score = read_norm(token)
-        source, norm = source + token.text_with_ws, norm + text + space
-        score = min(score, own_score)
-        if space == token.whitespace_ or not norm or end == span.end:
-            yield Respelling(start, end, source, norm, score)
-            start, source, norm, score = end, "", "", 1.0
+def respellings(result: Result) -> Iterator[Respelling]:
+    """Cut a result wherever it has the spacing of its source."""
+    start, source, norm, ends = 0, "", "", [*result.starts[1:], None]
+    for end, (first, last, piece) in enumerate(zip(result.starts, ends, result.pieces), 1):
+        source, norm = source + result.text[first:last], norm + piece
+        if source[-1].isspace() == piece[-1:].isspace() or not norm or last is None:
+            yield Respelling(start, end, source, norm, min(result.scores[start:end]))
+            start, source, norm = end, "", ""

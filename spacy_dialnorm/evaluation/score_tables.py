@@ -4,6 +4,8 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+import wasabi
+
 from .results import ALL
 
 Scores = Mapping[str, Any]
@@ -31,20 +33,17 @@ class Table(NamedTuple):
     labels: int = 1
 
     def lines(self) -> list[str]:
+        """The table as plain text."""
         widths = [max(map(len, column)) for column in zip(*self.rows)]
-        return [
-            "  ".join(
-                _in_order(cell.ljust(width)) if index < self.labels else cell.rjust(width)
-                for index, (cell, width) in enumerate(zip(row, widths))
-            )
-            for row in self.rows
-        ]
+        aligns: Any = ["l" if index < self.labels else "r" for index in range(len(widths))]
+        rows = ([*map(_in_order, row, widths)] for row in self.rows)
+        return [wasabi.row(row, widths, spacing=2, aligns=aligns) for row in rows]
 
 
-def _in_order(cell: str) -> str:
+def _in_order(cell: str, width: int) -> str:
     """Without a mark between them, a terminal would show right-to-left cells in reverse order."""
     is_right_to_left = any(unicodedata.bidirectional(each) in ("R", "AL") for each in cell)
-    return cell + "\N{LEFT-TO-RIGHT MARK}" * is_right_to_left
+    return cell.ljust(width) + "\N{LEFT-TO-RIGHT MARK}" if is_right_to_left else cell
 
 
 def percent(share: float | None) -> str:
@@ -56,6 +55,7 @@ def _bare(scores: Scores) -> dict[str, Any]:
 
 
 def score_table(rows: Sequence[tuple[str, Scores]], p_values: Scores | None = None) -> Table:
+    """A row for each name and its scores, with the measures that any of them has."""
     shares = [(name, _bare(scores)) for name, scores in rows]
     keys = [key for key in _HEADINGS if any(row.get(key) is not None for _, row in shares)]
     table = [["", *(_HEADINGS[key] for key in keys)]]
@@ -79,6 +79,10 @@ def comparison_table(scores: Scores) -> Table:
     other = scores["against"]
     rows = [(scores["system"], scores), (other["system"], other)]
     return score_table(rows, scores["p_values"])
+
+
+def baseline_table(scores: Scores) -> Table:
+    return score_table([*scores["baselines"].items(), (scores["system"], scores)])
 
 
 def speech_table(scores: Scores) -> Table:

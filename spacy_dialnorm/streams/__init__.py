@@ -1,1 +1,0 @@
-"""Runs a pipeline over files of any size, and writes the results in order."""
