@@ -168,3 +168,12 @@ def test_the_report_has_the_baselines_and_marks_the_wrong_word(dialnorm, tmp_pat
     assert 'ja sa <b class="wrong">ja</b>. ok' in html
     assert {"Do nothing", "Most frequent, cross-validated"} <= set(Page(html).within("td"))
     assert "\nMost frequent " in dialnorm("evaluate", gold, "-p", found, "--train", gold)
+
+
+def test_each_line_has_its_own_region():
+    nlp = spacy.blank("ar")
+    core = nlp.add_pipe("dialect_normalizer").core
+    core.require_weights()
+    core.identifier.add_names({"BEI": "Levant", "CAI": "Nile Basin"}, {})
+    doc = nlp("فيك تغيرلي مقعدي؟\nأنا مش عايز أروح النهارده.\nGood morning")
+    assert Page(render(doc)).within("region") == ["Levant", "Nile Basin"]

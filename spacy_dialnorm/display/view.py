@@ -103,6 +103,8 @@ def _lines(span: Span) -> Iterator[_Line]:
     is_mixed = len({dialect for _, dialect, _ in keyed} - {None}) > 1
     scores = {} if is_mixed else span.doc._.dialect_scores
     usual = "rtl" if span.vocab.writing_system.get("direction") == "rtl" else None
+    examples = {dialect: sentence for _, dialect, sentence in keyed}
+    regions = {dialect: _region(sentence, dialect) for dialect, sentence in examples.items()}
     for (_, dialect), run in groupby(keyed, lambda each: each[:2]):
         sentences = [sentence for _, _, sentence in run]
         line = span.doc[sentences[0].start : sentences[-1].end]
@@ -110,7 +112,16 @@ def _lines(span: Span) -> Iterator[_Line]:
         while words and words[-1].source.isspace():
             words.pop()
         if words:
-            yield _Line(words, dialect, sentences[0]._.dialect_region, scores.get(dialect), usual)
+            yield _Line(words, dialect, regions[dialect], scores.get(dialect), usual)
+
+
+def _region(sentence: Span, dialect: str | None) -> str | None:
+    """Only docs have regions."""
+    if dialect == sentence.doc._.dialect or not dialect:
+        return dialect and sentence.doc._.dialect_region
+    alone = sentence.as_doc(copy_user_data=True)
+    alone._.dialect = dialect
+    return alone._.dialect_region
 
 
 def _result(span: Span) -> Result:
