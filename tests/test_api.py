@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from spacy_dialnorm import DialnormError, api, normalize
+from spacy_dialnorm.components.loading import load_pipeline
 
 from .conftest import ROOT
 
@@ -84,3 +85,28 @@ def test_the_dask_recipe_gives_the_output_of_one_process(tmp_path, monkeypatch):
     written = "".join(path.read_text("utf-8") for path in sorted(tmp_path.glob("normalized/*")))
     assert written.splitlines() == normalize([line for part in parts for line in part], "ar")
     assert max(loads.values()) == 1
+
+
+@pytest.mark.parametrize("code, lang, text", [("gsw", "de", "Das isch nöd"), ("no", "nb", "Æ e")])
+def test_other_codes_of_a_language(code, lang, text):
+    assert normalize(text, code, use_dialect=False) == normalize(text, lang, use_dialect=False)
+    assert load_pipeline(code, None).lang == lang
+
+
+def test_nynorsk_is_pointed_to_the_bokmal_model():
+    with pytest.raises(DialnormError, match="'nn'. Use 'nb'"):
+        normalize("eg", "nn")
+
+
+def test_a_pipeline_with_other_components_gives_the_same_results(tmp_path):
+    nlp = load_pipeline("ar", None, settings={"keep": ["مقعدي"]})
+    nlp.add_pipe("sentencizer", first=True)
+    nlp.to_disk(tmp_path)
+    texts, dialects = [RAW, RAW, ""], [None, "MSA", "MSA"]
+    found = [
+        [(each.normalized, each.dialect, each.region) for each in model(texts, dialects)]
+        for model in (api.load_model("ar"), api.load_model(None, str(tmp_path)))
+    ]
+    assert found[0] == found[1]
+    assert [text for text, *_ in found[0]] == [NORMAL, RAW, ""]
+    assert normalize(RAW, model=tmp_path, keep=["تغيرلي"]) == RAW

@@ -96,3 +96,26 @@ def test_alternatives(bundled):
 def test_bad_settings(config, message):
     with pytest.raises(DialnormError, match=message):
         pipeline(**config)(BEIRUT)
+
+
+def test_a_kept_phrase_protects_only_itself():
+    nlp = pipeline(
+        "sv", use_dialect=False, keep=["Int vet", "Route 66,"], replacements={"int": "ej"}
+    )
+    assert nlp("int vet, int nu")._.normalized.startswith("int vet, ej ")
+    nlp.get_pipe("dialect_normalizer").replacements = {"route": "väg"}
+    assert nlp("Route 66 route")._.normalized == "Route 66 väg"
+
+
+@pytest.mark.parametrize(
+    "settings, expected",
+    [
+        ({"keep": ["Stadt"]}, "die Stadt"),
+        ({"replacements": {"stadt": "City"}}, "die City"),
+        ({"replacements": {"d'Stadt": "daheim"}}, "daheim"),
+        ({"keep": ["d'Stadt"]}, "d'Stadt"),
+    ],
+)
+def test_a_settled_word_is_not_glued_to_an_elision(settings, expected):
+    normalized = pipeline("de", use_dialect=False, **settings)("Mir gönd i d'Stadt.")._.normalized
+    assert normalized.endswith(f" {expected}.")

@@ -9,6 +9,7 @@ from spacy.tokens import DocBin
 
 from spacy_dialnorm import DialnormError, make_example
 from spacy_dialnorm.core import storage
+from spacy_dialnorm.engines.edit.engine import EditEngine
 
 from .conftest import ROOT
 
@@ -89,8 +90,9 @@ def test_bundled_models_are_small_and_have_cards(lang, megabytes):
     assert sum(files.values()) <= megabytes * 10**6
 
 
-def test_a_format_1_pipeline_gives_its_saved_output_and_trains_on(toy_pairs):
-    folder = ROOT / "tests/data/format_1"
+@pytest.mark.parametrize("name", ["format_1", "format_2"], ids=["0.1.0", "0.2.0"])
+def test_an_earlier_pipeline_gives_its_saved_output_and_trains_on(toy_pairs, name):
+    folder = ROOT / "tests/data" / name
     nlp = spacy.load(folder, exclude=["vocab", "tokenizer"])
     saved = list(DocBin().from_disk(folder / "output.spacy").get_docs(nlp.vocab))
     assert any(doc._.normalized != doc.text for doc in saved)
@@ -131,3 +133,17 @@ def test_loading_never_unpickles(unused, tmp_path):
         (tmp_path / "dialect_normalizer" / "engine.bin").write_bytes(content)
         with pytest.raises(DialnormError, match="damaged"):
             spacy.load(tmp_path)
+
+
+def test_a_migration_is_told_the_files_version(monkeypatch):
+    versions, migrate = [], EditEngine.migrate
+
+    def spy(self, data, version):
+        versions.append(version)
+        return migrate(self, data, version)
+
+    monkeypatch.setattr(EditEngine, "migrate", spy)
+    for name in ("format_1", "format_2"):
+        nlp = spacy.load(ROOT / "tests/data" / name, exclude=["vocab", "tokenizer"])
+    nlp.from_bytes(nlp.to_bytes())
+    assert versions == [1, 2, storage.FORMAT_VERSION]

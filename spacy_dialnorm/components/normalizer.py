@@ -16,6 +16,7 @@ from ..core.texts import Result
 from ..corpus.resources import read_labelled_text, read_word_list
 from ..engines.base import Engine, Resources
 from ..evaluation.scorers import score_normalizer
+from ..identification.background import add_background
 from ..labels import STANDARD_LABELS, split_domain
 from .base import DialectPipe
 from .encoding import encode
@@ -128,6 +129,10 @@ class DialectNormalizer(DialectPipe):
         regions: the region of each label.
         aliases: other names that users may give, such as country codes, each with its label.
         """
+        if nlp:
+            # spaCy makes an optimizer without filling in variables, so training could not resume.
+            training = nlp.config["training"]
+            training["optimizer"] = nlp.config.interpolate()["training"]["optimizer"]
         gold, labelled = [], []
         for example in get_examples():
             passage = Passage(example.reference)
@@ -146,7 +151,10 @@ class DialectNormalizer(DialectPipe):
         if identifier:
             core.load({"identifier": storage.read_identifier(Path(identifier))})
             core.identifier.is_frozen = True
+        is_new = not core.identifier.classes
         core.identifier.initialize(labelled, text, resources.word_counts, priors)
+        if is_new and self.use_dialect:
+            add_background(core.identifier, (each.texts() for each in gold if not each.corrected))
         core.identifier.add_names(regions, aliases)
         standard_text = [line for line, label in text if split_domain(label)[0] in STANDARD_LABELS]
         core.initialize(gold, resources, standard_text, tunes=bool(base))

@@ -32,6 +32,11 @@ class Gold(NamedTuple):
     output: Output
     corrected: Sequence[int] = ()
 
+    def texts(self) -> tuple[str, str, str | None]:
+        """The source, the target and the dialect."""
+        pieces = (norm + " " * space for norm, space in zip(self.output.norms, self.output.spaces))
+        return "".join(self.segments.pieces()), "".join(pieces), self.dialect
+
 
 class Normalizer(DialectModel):
     """Normalizes texts: `Normalizer("ar")(texts)` gives a `Result` for each.

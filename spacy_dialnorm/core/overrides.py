@@ -212,6 +212,6 @@ def _write(
 def _part_elisions(texts: Sequence[str], kinds: Sequence[int], pieces: list[str]) -> None:
     """A word that loses its apostrophe needs a space, which no engine puts by a protected span."""
     for left, text in enumerate(texts[:-1]):
-        is_elision = text[-1] in APOSTROPHES and PROTECTED in kinds[left : left + 2]
+        is_elision = text[-1] in APOSTROPHES and kinds[left : left + 2] == [WORD, PROTECTED]
         if is_elision and pieces[left][-1:].isalnum() and pieces[left + 1][:1].strip():
             pieces[left] += " "

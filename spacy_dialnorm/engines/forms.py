@@ -31,7 +31,9 @@ def source_forms(sentence: Sentence) -> list[str]:
                 forms[index] = JOIN + forms[index]
             if not sentence.spaces[index] and gap_owner(sentence, index) == index:
                 forms[index] += JOIN
-        elif forms[index][-1] == "'" and gap_owner(sentence, index) == index:
+        elif forms[index][-1] == "'" and (
+            gap_owner(sentence, index) == index or PROTECTED in sentence.kinds[index : index + 2]
+        ):
             forms[index] += JOIN
     return forms
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ..labels import HINT, MADE_UP, split_domain
 from ..learning.lexicon import Lexicon
 from ..text.segments import WORD, segment
 from ..text.sentences import Sentence, words_of
@@ -43,6 +44,11 @@ class Identifier(Backend):
         item = " ".join(words), label
         if not self.is_frozen and item not in self._sentences:
             self._sentences[item] = self._classifier = None
+
+    @property
+    def added_labels(self) -> set[str]:
+        """The labels of the sentences that were added, without their signs and domains."""
+        return {split_domain(label.lstrip(HINT + MADE_UP))[0] for _, label in self._sentences}
 
     def initialize(
         self,
