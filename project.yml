@@ -50,6 +50,7 @@ commands:
       - assets/labels
       - assets/arabic_posts.tsv
       - assets/arabic_words.tsv
+      - assets/archimob_forms.tsv
       - assets/finland_swedish_words.tsv
       - assets/norwegian_places.tsv
       - assets/norwegian_treebank_speakers.txt

@@ -107,7 +107,7 @@ def evaluate(
             raise DialnormError("--dialect and --column go with --normalize-both. Leave them out.")
         m2 = m2 or (gold if gold.suffix.lower() == ".m2" else None)
         settings = {"use_dialect": False} if dialects == Dialects.none else {}
-        first = predictions or load_model(lang, model, settings)
+        first: Path | Model = predictions or load_model(lang, model, settings)
         named = [(str(predictions or lang or model), first)]
         named += [(against, _find_system(against, settings))] if against else []
         sentences = check_gold(gold, read_corpus(gold, target, columns, encoding))

@@ -63,7 +63,7 @@ def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | str | 
     outputs: files, of which None is standard output.
     inputs: files and folders. Whatever does not exist, such as None or a package, is passed over.
     """
-    read = set()
+    read: set[object] = set()
     for path in map(Path, filter(None, inputs)):
         files = (file for file, _ in walk(path)) if path != STDIN and path.is_dir() else [path]
         read.update(filter(None, map(_identity, files)))

@@ -73,7 +73,8 @@ def write_workbook(stream: BinaryIO, rows: Iterable[Sequence[Any]]) -> None:
             return value
         # openpyxl cuts plain text at the limit, even where only its escapes exceed it.
         stored: Any = _storable(value, row)
-        text = WriteOnlyCell(sheet, CellRichText(stored) if stored[_LONGEST_CELL:] else stored)
+        stored = CellRichText(stored) if stored[_LONGEST_CELL:] else stored
+        text = WriteOnlyCell(sheet, stored)
         text.data_type = "s"
         return text if value else None
 
