@@ -110,3 +110,8 @@ def test_a_pipeline_with_other_components_gives_the_same_results(tmp_path):
     assert found[0] == found[1]
     assert [text for text, *_ in found[0]] == [NORMAL, RAW, ""]
     assert normalize(RAW, model=tmp_path, keep=["تغيرلي"]) == RAW
+
+
+def test_the_command_takes_other_codes(dialnorm, tmp_path):
+    (path := tmp_path / "text.txt").write_text("Das isch nöd so guet gsi.", "utf-8")
+    assert dialnorm("normalize", path, "--lang", "gsw") == dialnorm("normalize", path, "-l", "de")

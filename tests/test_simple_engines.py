@@ -24,7 +24,7 @@ from .conftest import ROOT
 
 COPY = {"@misc": "spacy_dialnorm.CopyEngine.v1"}
 MOST_FREQUENT = {"@misc": "spacy_dialnorm.LookupEngine.v1"}
-BIGRAMS = {"@misc": "spacy_dialnorm.LookupEngine.v2"}
+BIGRAMS = {"@misc": "spacy_dialnorm.BigramLookupEngine.v1"}
 
 
 def ensemble_of(member):

@@ -27,7 +27,7 @@ HEADER = ["Engine", "Source of the row", "P", "R", "F0.5", "WER", "Words/s"]
 # A title, what was run, and the options of `dialnorm train`, or None for no training.
 ROWS = {
     "copy": ("`copy`", "Run here", None),
-    "lookup": ("`lookup`", "Run here, in full", "--engine lookup"),
+    "bigram_lookup": ("`bigram_lookup`", "Run here, in full", "--engine bigram_lookup"),
     "seq2seq": ("`seq2seq`", "Run here: 0.4M weights, from nothing", "--engine seq2seq"),
     "char_nmt": ("`char_nmt`", "Run here: 0.5M weights, chunks of one word", "--engine char_nmt"),
     "ensemble": ("`ensemble` of `edit`", "Run here, no word list", "--engine ensemble"),

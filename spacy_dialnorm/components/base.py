@@ -9,7 +9,6 @@ from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from spacy.training import Example, validate_examples
-from spacy.util import minibatch
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 
@@ -19,8 +18,8 @@ from ..core.model import DialectModel, bounded
 from ..errors import DialnormError
 from ..files.lines import replacing
 
-# Bounds the memory that a batch of long docs takes.
-_BATCH_TOKENS = 20_000
+# Larger batches take more memory, and their objects set off full garbage collections.
+_BATCH_TOKENS = 2000
 
 
 class DialectPipe(TrainablePipe):
@@ -46,9 +45,9 @@ class DialectPipe(TrainablePipe):
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         """Annotate a stream of docs, at most `batch_size` at a time."""
-        for docs in minibatch(stream, batch_size):
-            for some in bounded(docs, len, _BATCH_TOKENS):
-                yield from super().pipe(some, batch_size=len(some))
+        least = _BATCH_TOKENS // batch_size
+        for docs in bounded(stream, lambda doc: max(len(doc), least), _BATCH_TOKENS):
+            yield from super().pipe(docs, batch_size=len(docs))
 
     def _start_without_gold(self, nlp: Language | None) -> None:
         """Keep the weights. The examples may be meant for another component."""

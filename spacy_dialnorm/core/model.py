@@ -19,8 +19,8 @@ from .texts import Result, Text
 Item = TypeVar("Item")
 # Gives a sentence its vectors, from the number of its text and the offsets of its words.
 Embed = Callable[[Sentence, int, Sequence[int]], None]
-# Bounds the memory that a batch of long texts takes.
-BATCH_CHARACTERS = 100_000
+# Larger batches take more memory, and their objects set off full garbage collections.
+BATCH_CHARACTERS = 10_000
 _LOADING = RLock()
 
 

@@ -10,6 +10,7 @@ from .spans import close_gaps, share_out, source_text, target_text, write_pieces
 
 
 def make_bigram_engine() -> "BigramEngine":
+    """The registered function for `BigramEngine`."""
     return BigramEngine()
 
 

@@ -7,10 +7,12 @@ from .base import Engine, Output, Pair, Resources, Sentence
 
 
 def make_copy_engine() -> "CopyEngine":
+    """The registered function for `CopyEngine`."""
     return CopyEngine()
 
 
 def unchanged(sentence: Sentence) -> Output:
+    """The output that leaves a sentence as it is."""
     return Output(sentence.words.copy(), sentence.spaces.copy(), [1.0] * len(sentence.words))
 
 

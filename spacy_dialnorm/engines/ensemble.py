@@ -11,6 +11,7 @@ from .base import Engine, Output, Pair, Resources, Sentence
 
 
 def make_ensemble_engine(member: Engine) -> "EnsembleEngine":
+    """The registered function for `EnsembleEngine`, which describes the argument."""
     return EnsembleEngine(member)
 
 

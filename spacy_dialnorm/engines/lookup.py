@@ -9,10 +9,13 @@ from .memory import Memory
 
 
 def make_lookup_engine() -> "LookupEngine":
+    """The registered function for `LookupEngine`."""
     return LookupEngine()
 
 
 class LookupEngine(Engine):
+    """Gives each word its most frequent replacement. Punctuation stays, and words may merge."""
+
     kind = "lookup"
 
     def __init__(self) -> None:

@@ -12,10 +12,12 @@ def _pieces(words: Sequence[str], spaces: Sequence[bool]) -> list[str]:
 
 
 def source_text(sentence: Sentence, span: slice) -> str:
+    """The words of a span, as a string."""
     return "".join(_pieces(sentence.words[span], sentence.spaces[span])).strip()
 
 
 def target_text(gold: Output, span: slice) -> str:
+    """The norms of a span, as a string."""
     return " ".join("".join(_pieces(gold.norms[span], gold.spaces[span])).split())
 
 

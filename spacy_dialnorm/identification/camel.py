@@ -25,6 +25,7 @@ LABELS = {"DIDModel6": "BEI CAI DOH MSA RAB TUN".split(), "DIDModel26": sorted(_
 
 
 def make_camel_backend(model: str = "DIDModel6") -> "CamelBackend":
+    """The back end for one of CAMeL Tools' models: DIDModel6 or DIDModel26."""
     return CamelBackend(model)
 
 

@@ -19,6 +19,7 @@ _CENTRE_RATE = np.float32(0.3)
 
 
 def make_network_backend(tok2vec: Model) -> "NetworkBackend":
+    """The registered function for `NetworkBackend`, which describes the argument."""
     return NetworkBackend(tok2vec)
 
 

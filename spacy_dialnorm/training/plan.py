@@ -10,7 +10,7 @@ from spacy.util import load_config
 from thinc.api import Config
 
 from ..components.loading import NORMALIZER, load_pipeline
-from ..core.storage import bundled_languages, find_model, is_model
+from ..core.storage import bundled_folder, find_model, is_model
 from ..corpus.aligned import Aligned
 from ..errors import DialnormError
 from .recipes import Recipe, make_recipe
@@ -22,7 +22,7 @@ _STEPS_A_SLOW_CHECKPOINT = 100
 _LEAST_TUNING_WORDS = 2000
 
 # The recipe for each kind of engine that has another name than its kind.
-_RECIPE_OF_KIND = {"bigram_lookup": "lookup", "listening_edit": "edit"}
+_RECIPE_OF_KIND = {"listening_edit": "edit"}
 
 
 class Start(NamedTuple):
@@ -43,7 +43,7 @@ class Start(NamedTuple):
 
     @property
     def is_saved_pipeline(self) -> bool:
-        return bool(self.base) and self.base not in bundled_languages()
+        return bool(self.base) and not bundled_folder(str(self.base))
 
     @property
     def normalizer(self) -> str:

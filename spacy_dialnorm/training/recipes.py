@@ -9,8 +9,8 @@ from ..corpus.aligned import Aligned
 from ..engines.neural.arabic_controls import LABEL, control_texts
 from ..labels import LEFT_ALONE, UNNAMED
 
-MemberName = Literal["edit", "lookup", "seq2seq", "char_nmt", "copy"]
-EngineName = Literal["edit", "lookup", "seq2seq", "char_nmt", "copy", "ensemble"]
+MemberName = Literal["edit", "lookup", "bigram_lookup", "seq2seq", "char_nmt", "copy"]
+EngineName = Literal["edit", "lookup", "bigram_lookup", "seq2seq", "char_nmt", "copy", "ensemble"]
 
 _TAGGED_WORDS_A_STEP = 128
 # Past this many distinct pairs, a corpus can feed a wider network.
@@ -79,7 +79,8 @@ def _seq2seq(corpus: Corpus, checkpoint: str | None) -> Recipe:
 
 _RECIPES: dict[str, Callable[[Corpus, str | None], Recipe]] = {
     "edit": _edit,
-    "lookup": lambda *_: Recipe({"@misc": "spacy_dialnorm.LookupEngine.v2"}),
+    "lookup": lambda *_: Recipe({"@misc": "spacy_dialnorm.LookupEngine.v1"}),
+    "bigram_lookup": lambda *_: Recipe({"@misc": "spacy_dialnorm.BigramLookupEngine.v1"}),
     "seq2seq": _seq2seq,
     "char_nmt": _char_nmt,
     "copy": lambda *_: Recipe({"@misc": "spacy_dialnorm.CopyEngine.v1"}),

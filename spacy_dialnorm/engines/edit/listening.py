@@ -20,6 +20,7 @@ _WIDEST_MARGIN = 7.5
 def make_listening_engine(
     model: Model, tok2vec: Model, learn_rate: float = 0.003
 ) -> "ListeningEditEngine":
+    """The registered function for `ListeningEditEngine`, which describes the arguments."""
     return ListeningEditEngine(model, tok2vec, learn_rate)
 
 

@@ -21,6 +21,7 @@ PUBLISHED = {"camel-lab/arat5-coda-did": "dialect_phrase"}
 
 
 def control_texts(control: str | Mapping[str, str] | None, name: str | None) -> Mapping[str, str]:
+    """The text for each dialect, from the setting `control`, or else by the checkpoint's `name`."""
     if control is None:
         control = PUBLISHED.get(str(name).lower(), "none")
     if not isinstance(control, str):

@@ -14,6 +14,7 @@ CHUNK_SIZES = range(1, 6)
 def make_char_nmt_engine(
     chunk_size: int = 1, width: int = 128, beams: int = 5, max_distance: float | None = 0.6
 ) -> "CharNMTEngine":
+    """The registered function for `CharNMTEngine`, which describes the arguments."""
     return CharNMTEngine(chunk_size, width, beams, max_distance)
 
 

@@ -38,6 +38,8 @@ _SHARD_SIZE = "1GB"
 
 
 class Checkpoint:
+    """A Hugging Face encoder-decoder and its tokenizer, as a `Network`."""
+
     def __init__(self, module: Any, tokenizer: Any, max_length: int) -> None:
         self.module, self.tokenizer, self.max_length = module, tokenizer, max_length
         settings = {name: getattr(module.generation_config, name) for name in _GENERATION_SETTINGS}

@@ -35,6 +35,8 @@ class Lesson(NamedTuple):
 
 
 class Network(Protocol):
+    """What a `NeuralEngine` asks of a model that generates text."""
+
     module: Any
     # The most tokens in an input or an output.
     max_length: int
@@ -52,6 +54,14 @@ class Network(Protocol):
 
 
 class NeuralEngine(Engine):
+    """Generates each window of a sentence, and aligns the text with its words.
+
+    packages: those that the network imports.
+    beams: the width of the search.
+    max_distance: the share of a word's letters that may change. None allows any output.
+    most_words: the words in a window. None takes as many as the network has room for.
+    """
+
     def __init__(
         self,
         packages: Sequence[str],

@@ -20,6 +20,8 @@ class Encoded(NamedTuple):
 
 
 class EncoderDecoder(nn.Module):
+    """A bidirectional LSTM encoder, and an LSTM decoder that attends to it."""
+
     def __init__(self, symbols: int, width: int) -> None:
         super().__init__()
         self.source_embedding = nn.Embedding(symbols, width)

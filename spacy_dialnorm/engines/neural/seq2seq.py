@@ -19,6 +19,7 @@ def make_seq2seq_engine(
     beams: int = 5,
     max_distance: float | None = 0.6,
 ) -> "Seq2SeqEngine":
+    """The registered function for `Seq2SeqEngine`, which describes the arguments."""
     return Seq2SeqEngine(name, control, max_length, beams, max_distance)
 
 

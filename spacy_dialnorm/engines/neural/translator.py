@@ -17,6 +17,8 @@ _FIRST_SYMBOL = END + 1
 
 
 class Translator:
+    """The LSTM with its alphabet, as a `Network`."""
+
     max_length = 400
 
     def __init__(self, characters: str, width: int) -> None:
