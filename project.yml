@@ -551,12 +551,15 @@ assets:
     url: https://raw.githubusercontent.com/mainlp/dialects-text-vs-speech/f0a5e1fd6ea0dfc118c7ae5b8fc06992ee21b875/data.zip
   - dest: assets/madar-coda/test.tsv
     url: https://raw.githubusercontent.com/CAMeL-Lab/codafication/532126c3c015071322b60c7d0a53eddb62145bfd/data/test/test.tsv
+    checksum: 68c2b12d751d77397fca96b2c1448cfa
     extra: true
   - dest: assets/madar-coda/test.m2
     url: https://raw.githubusercontent.com/CAMeL-Lab/codafication/532126c3c015071322b60c7d0a53eddb62145bfd/data/m2-files/test.m2
+    checksum: 9ebb88c9d0286ef3cf9679c80fd77664
     extra: true
   - dest: assets/archimob/test.norm
     url: https://raw.githubusercontent.com/Helsinki-NLP/dialect-to-standard/b56a77bb0e589478a898b00b5174297344a38777/data/archimob1a/test.norm
+    checksum: 6b8d7f811c7c30a2af4cbb458feef0c8
     extra: true
   - dest: assets/ndc-aligned/archive.zip
     url: https://codeload.github.com/Helsinki-NLP/ndc-aligned/zip/1f62c155f565ad42227d1195830b8e0aab8667cf

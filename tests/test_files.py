@@ -28,6 +28,7 @@ from spacy_dialnorm.corpus.readers import read_corpus
 from spacy_dialnorm.files.headers import column_names
 from spacy_dialnorm.files.rows import unguard_formula
 from spacy_dialnorm.files.text_column import Reading
+from spacy_dialnorm.tagging import inner_pipeline
 
 from .conftest import notes_of, run_command
 
@@ -535,3 +536,13 @@ def test_regions_are_shown_and_accepted(dialnorm):
     assert dialnorm("normalize", *given).splitlines()[1].split(",")[2] == NORMAL
     page = dialnorm("show", *given)
     assert all(f'"region"><bdi>{region}<' in page for region in ("Levant", "Nile Basin"))
+
+
+def test_conllu_takes_the_bundled_tagger(normalize, monkeypatch):
+    nlp = spacy.blank("ar")
+    nlp.add_pipe("attribute_ruler").add([[{"ORTH": "مقعدي"}]], {"POS": "NOUN"})
+    nlp.to_disk("tagger")
+    monkeypatch.setattr(inner_pipeline, "bundled_tagger", lambda lang: "tagger")
+    assert "\tNOUN\t" in normalize(save("a.txt", RAW), "-f", "conllu")
+    assert "NOUN" not in normalize("a.txt", "-f", "conllu", "--tagger", "none")
+    assert '"pos": "NOUN"' in normalize("a.txt", "-f", "jsonl", "--tagger", "bundled")

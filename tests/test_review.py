@@ -14,7 +14,7 @@ from spacy_dialnorm.cli.formats import write_table
 from spacy_dialnorm.core.texts import Result
 from spacy_dialnorm.corpus.readers import read_corpus
 from spacy_dialnorm.corpus.review import HEADER, Doubt
-from spacy_dialnorm.review import Doubts
+from spacy_dialnorm.evaluation.doubts import Doubts
 
 TEXT = [
     "=1+1 بدي هيدا ل بيتو",

@@ -79,10 +79,7 @@ def normalize(
     ] = None,
     tagger: Annotated[
         str | None,
-        Option(
-            metavar="NAME",
-            help=f"Add the tags of this pipeline, or of the '{BUNDLED_TAGGER}' one.",
-        ),
+        Option(help="A pipeline that adds tags, 'bundled' or 'none'. CoNLL-U takes any bundled."),
     ] = None,
 ) -> None:
     """Write each line, or a table's column, in its conventional spelling."""
@@ -96,6 +93,11 @@ def normalize(
     settings = options.normalizer_settings(
         keep, keep_file, keep_pattern, replacements, min_score, all_dialect, alternatives
     )
+    if not tagger and lang and jobs[0].format == "conllu":
+        from ..tagging.inner_pipeline import bundled_tagger
+
+        tagger = BUNDLED_TAGGER if bundled_tagger(lang) else None
+    tagger = None if tagger == "none" else tagger
     if tagger and any(job.format == "text" for job in jobs):
         raise DialnormError("Plain text has no place for tags. Give --format conllu, jsonl or csv.")
 

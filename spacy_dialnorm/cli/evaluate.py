@@ -96,7 +96,7 @@ def evaluate(
         systems = [predictions, *([Path(against)] if against else [])]
         scores = score_speech(loaded, references, systems, dialect, column, encoding)
         shown = [tables.speech_table(scores)]
-        shown += [tables.speech_comparison_table(scores)] if against else []
+        shown += [tables.comparison_table(scores)] if against else []
     else:
         if [predictions, lang, model].count(None) != 2:
             raise DialnormError(

@@ -51,12 +51,9 @@ def plan(
         if input == STDIN:
             raise FileError(target, None, "this is a folder. Give --output the name of a file.")
         is_inside = is_folder and _is_inside(input, target)
-        files = (
-            folder_files(input, reading, target if is_inside else None) if is_folder else [input]
-        )
-        jobs = _mirrored(
-            files, input if is_folder else input.parent, target, reading, format or usual
-        )
+        without, root = target if is_inside else None, input if is_folder else input.parent
+        files = folder_files(input, reading, without) if is_folder else [input]
+        jobs = _mirrored(files, root, target, reading, format or usual)
         if is_inside:
             jobs = _sparing_originals(target, jobs)
     else:
@@ -82,13 +79,8 @@ def _mirrored(
     for file in files:
         own, place = input_format(file, reading), target / file.relative_to(root)
         chosen = format or own
-        jobs.append(
-            Job(
-                file,
-                place if chosen == own else place.with_suffix(FORMATS[chosen].suffixes[0]),
-                chosen,
-            )
-        )
+        suffix = place.suffix if chosen == own else FORMATS[chosen].suffixes[0]
+        jobs.append(Job(file, place.with_suffix(suffix), chosen))
     # a.txt and a.csv must not both become a.jsonl.
     uses = Counter(str(job.output).casefold() for job in jobs)
     return [

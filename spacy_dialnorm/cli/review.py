@@ -11,11 +11,11 @@ from typer import Option
 
 from ..corpus.review import HEADER
 from ..errors import FileError
+from ..evaluation.doubts import Doubts
 from ..files.lines import STDIN, note
 from ..files.paths import input_size
 from ..files.records import Record
 from ..files.text_column import Reading
-from ..review import Doubts
 from . import options
 from .annotate import File
 from .annotator import Setup

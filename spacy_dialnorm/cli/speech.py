@@ -12,7 +12,6 @@ from ..evaluation.significance import paired_test
 from ..evaluation.speech import SpeechScorer
 from ..evaluation.utterances import pair_utterances
 from ..files.headers import Columns, names_a_pair
-from ..files.lines import tidy
 from ..files.text_column import Reading
 from .formats import input_format, open_source
 
@@ -51,9 +50,9 @@ def score_speech(
         return pair_utterances([text for text, _ in references], [r.text for r in records], path)
 
     files = list(map(read, systems))
-    texts = [tidy(reference) for reference, _ in files[0]]
+    texts = [reference for reference, _ in files[0]]
     scorer = SpeechScorer(model, texts, [dialect or own for _, own in references[: len(texts)]])
-    counts = [scorer.count([tidy(hypothesis) for _, hypothesis in pairs]) for pairs in files]
+    counts = [scorer.count([hypothesis for _, hypothesis in pairs]) for pairs in files]
     scores = {"system": str(systems[0])} | scorer.scores(counts[0])
     for path, other in zip(systems[1:], counts[1:]):
         scores["against"] = {"system": str(path)} | scorer.scores(other)

@@ -4,13 +4,13 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from threading import Condition, Thread
 from typing import Any, BinaryIO
 
 from tqdm import tqdm
 
-from ..core.model import bounded
+from ..core.model import BATCH_CHARACTERS, bounded
 from ..errors import DialnormError, FileError
-from ..files.batches import LARGEST, OVERHEAD, SMALLEST, arriving_batches
 from ..files.lines import STDIN, WouldChange, note, replacing
 from ..files.records import Record, Source
 from ..files.text_column import MissingColumn, Reading
@@ -19,6 +19,11 @@ from .fields import FieldsFor
 from .formats import FORMATS, open_file, open_source, skip_table
 from .jobs import Job
 from .workers import Workers
+
+_SMALLEST_BATCH = 10_000
+# What a record costs beside its characters.
+_OVERHEAD = 20
+_IDLE_SECONDS = 0.05
 
 
 def run_jobs(
@@ -103,13 +108,48 @@ def batches_of(source: Source, processes: int) -> Iterator[list[Record]]:
     """A source's records, in batches for some processes to share."""
     path = source.path
     if path == STDIN or not (path.is_file() or path.is_dir()):
-        return arriving_batches(source, _size)
+        return _arriving_batches(source)
     # Each file of a folder is shared too, as far as that pays.
-    share = path.stat().st_size // (2 * processes) if path.is_file() else LARGEST
-    limit = max(10 * SMALLEST, min(share, LARGEST))
-    return bounded(source, lambda record: _size(record) + OVERHEAD, limit)
+    share = path.stat().st_size // (2 * processes) if path.is_file() else BATCH_CHARACTERS
+    return bounded(source, _size, max(_SMALLEST_BATCH, min(share, BATCH_CHARACTERS)))
 
 
 def _size(record: Record) -> int:
     # The rest of a row takes memory too, though no time.
-    return max(len(record.text), len(record.raw) // 20)
+    return max(len(record.text), len(record.raw) // 20) + _OVERHEAD
+
+
+def _arriving_batches(pipe: Source) -> Iterator[list[Record]]:
+    """A batch is whatever has arrived. An empty one says that the pipe is idle."""
+    changed, size = Condition(), 0
+    waiting: list[Record] = []
+    ended: list[Exception | None] = []
+
+    def read() -> None:
+        nonlocal size
+        failure = None
+        try:
+            for record in pipe:
+                with changed:
+                    waiting.append(record)
+                    size += _size(record)
+                    changed.notify()
+                    while size >= BATCH_CHARACTERS:
+                        changed.wait()
+        except Exception as error:
+            failure = error
+        with changed:
+            ended.append(failure)
+            changed.notify()
+
+    Thread(target=read, daemon=True).start()
+    batch: list[Record] = []
+    while not ended or waiting:
+        with changed:
+            changed.wait_for(lambda: waiting or ended, _IDLE_SECONDS if batch else None)
+            batch, size = waiting.copy(), 0
+            waiting.clear()
+            changed.notify()
+        yield batch
+    if ended[0]:
+        raise ended[0]

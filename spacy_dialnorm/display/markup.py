@@ -4,8 +4,38 @@ import re
 
 from markupsafe import Markup as Html
 
-from .style import STYLE
-
+# A notebook's theme need not be the browser's, so text inherits its colour and tints are
+# translucent. Sources are not struck through, which would hide the dots of Arabic letters.
+_STYLE = """
+.dialnorm { font: 16px/1.5 system-ui, sans-serif; --rule: 1px solid rgba(128, 128, 128, .35) }
+.dialnorm .note { font-size: .82em; opacity: .8; margin: .5em 0; text-align: left }
+.dialnorm .line { display: flex; gap: .9em; padding: .5em 0; border-top: var(--rule) }
+.dialnorm .region { opacity: .8 }
+.dialnorm .side { flex: 0 0 7.5em; font-size: .8em; padding-top: .6em; overflow-wrap: anywhere }
+.dialnorm .label b { border: 1px solid; border-radius: .35em; padding: 0 .35em }
+.dialnorm .text { flex: 1; min-width: 0; font-size: 1.2em; line-height: 1.7; text-align: left;
+  white-space: pre-wrap; overflow-wrap: anywhere }
+.dialnorm[dir=rtl] .text { text-align: right }
+.dialnorm .word { display: inline-block; vertical-align: top; text-align: center;
+  margin-bottom: .2em }
+.dialnorm .word > :first-child { display: block; padding: 0 .2em; border-bottom: 2px solid }
+.dialnorm .word.unsure > :first-child { border-bottom-style: dashed }
+.dialnorm .word ins { font-weight: 600; text-decoration: none; background: rgba(40, 150, 255, .2) }
+.dialnorm .word.unsure ins { background: rgba(255, 165, 0, .28) }
+.dialnorm .word small { display: block; font-size: .72em; padding: 0 .2em; user-select: none }
+.dialnorm .word del { text-decoration: none }
+.dialnorm .word small span { font-size: .8em; opacity: .8 }
+.dialnorm h1 { font-size: 1.5em; overflow-wrap: anywhere }
+.dialnorm h2 { font-size: 1.15em; margin: 1.8em 0 0 }
+.dialnorm .tables { display: flex; flex-wrap: wrap; gap: 1em 2.5em; align-items: start;
+  overflow-x: auto }
+.dialnorm table { border-collapse: collapse; font-size: .9em }
+.dialnorm caption { font-weight: 600; text-align: left; padding: 0 .6em }
+.dialnorm th, .dialnorm td { padding: .25em .6em; border-bottom: var(--rule); text-align: left }
+.dialnorm td bdi[dir=rtl] { display: inline-block; text-align: right }
+.dialnorm .wrong { background: rgba(255, 165, 0, .35) }
+.dialnorm .number { text-align: right; font-variant-numeric: tabular-nums }
+"""
 # Control characters are invisible, and halves of surrogate pairs cannot be saved.
 _UNPRINTABLE = re.compile(r"[\0-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 
@@ -19,7 +49,7 @@ def tag(name: str, *children: str, **attributes: str | None) -> Html:
 
 def styled(*children: str, **attributes: str | None) -> Html:
     """A block that brings its style, which touches nothing outside it."""
-    style = tag("style", Html(STYLE))
+    style = tag("style", Html(_STYLE))
     return tag("div", style, *children, class_="dialnorm", **attributes)
 
 

@@ -76,8 +76,8 @@ def dialect_table(scores: Scores) -> Table:
 
 
 def comparison_table(scores: Scores) -> Table:
-    other = scores["against"]
-    rows = [(scores["system"], scores), (other["system"], other)]
+    """Two systems and the p-values. Recognizers are compared after normalizing."""
+    rows = [(each["system"], each.get("after", each)) for each in (scores, scores["against"])]
     return score_table(rows, scores["p_values"])
 
 
@@ -87,11 +87,6 @@ def baseline_table(scores: Scores) -> Table:
 
 def speech_table(scores: Scores) -> Table:
     return score_table([("As written", scores["before"]), ("Normalized", scores["after"])])
-
-
-def speech_comparison_table(scores: Scores) -> Table:
-    rows = [(each["system"], each["after"]) for each in (scores, scores["against"])]
-    return score_table(rows, scores["p_values"])
 
 
 def analysis_tables(scores: Scores) -> list[Table]:

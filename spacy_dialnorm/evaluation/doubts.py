@@ -4,12 +4,12 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 
-from .core.texts import Result
-from .corpus.review import Doubt
-from .evaluation.word_groups import respellings
-from .files.lines import tidy
-from .text.segments import sentence_starts
-from .text.spelling import MAX_WORD_LENGTH, fold
+from ..core.texts import Result
+from ..corpus.review import Doubt
+from ..files.lines import tidy
+from ..text.segments import sentence_starts
+from ..text.spelling import MAX_WORD_LENGTH, fold
+from .word_groups import respellings
 
 # A word that is left alone with this score needs no look.
 _CERTAIN = 0.995
