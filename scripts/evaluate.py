@@ -2,108 +2,116 @@
 
 import argparse
 import json
+import random
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from spacy.language import Language
 
 from spacy_dialnorm.components.loading import load_pipeline
-from spacy_dialnorm.corpus.aligned import Aligned
+from spacy_dialnorm.corpus.aligned import Aligned, align_entries
 from spacy_dialnorm.corpus.m2 import edits_for
 from spacy_dialnorm.corpus.readers import read_corpus
-from spacy_dialnorm.corpus.resources import read_labelled_text
 from spacy_dialnorm.evaluation.measures import score_norms
-from spacy_dialnorm.evaluation.predictions import Dialects, predict
-from spacy_dialnorm.files.lines import read_lines, write_lines
+from spacy_dialnorm.evaluation.predictions import predict
+from spacy_dialnorm.files.lines import write_lines
 
-from .resources import ASSETS, CORPUS
+from . import prepare_nb, prepare_sv, resources
+from .archimob import read_archimob
+from .confidence import confidence_scores
+from .labelled import development_posts
+from .resources import ASSETS
+from .written_sets import DEVELOPMENT_SETS, Pair, written_scores
 
 Scores = dict[str, Any]
-TWEET_LABELS = {"egy": {"CAI"}, "glf": {"DOH"}, "lev": {"BEI"}, "mgr": {"RAB", "TUN"}}
+NEWS = {
+    "ar": "ud-ar_padt/ar-ud-test.conllu",
+    "de": "ud-de_gsd/de_gsd-ud-test.conllu",
+    "nb": "ud-no_bokmaal/no_bokmaal-ud-dev.conllu",
+    "sv": "ud-sv_talbanken/sv_talbanken-ud-test.conllu",
+}
+USES_OF_A_NAME = 6
 
 
-def accuracy(nlp: Language, labelled: Sequence[tuple[str, Any]]) -> float:
-    docs = nlp.pipe(text for text, _ in labelled)
-    return float(np.mean([doc._.dialect == label for doc, (_, label) in zip(docs, labelled)]))
+def normalized(nlp: Language, texts: Sequence[str]) -> list[str]:
+    return [doc._.normalized for doc in nlp.pipe(texts)]
 
 
-def sentence_accuracy(nlp: Language, gold: Sequence[Aligned]) -> float:
-    return accuracy(nlp, [(sentence.source, sentence.dialect) for sentence in gold])
-
-
-def changed_share(nlp: Language, path: Path) -> float:
-    """The share of words that change, when each line is given alone."""
-    words = [token for doc in nlp.pipe(read_lines(path)) for token in doc if token.is_alpha]
+def changed_share(nlp: Language, texts: Sequence[str]) -> float:
+    """The share of words that change, when each text is given alone."""
+    words = [token for doc in nlp.pipe(texts) for token in doc if token.is_alpha]
     changed = (t._.norm != t.text or t._.norm_whitespace != t.whitespace_ for t in words)
     return sum(changed) / len(words)
 
 
-def calibration_error(nlp: Language, gold: Sequence[Aligned]) -> float:
-    """The mean gap between confidence and accuracy, over ten bins of confidence."""
-    docs = list(nlp.pipe(sentence.source for sentence in gold))
-    confidence = np.array([max(doc._.dialect_scores.values(), default=0) for doc in docs])
-    right = np.array([doc._.dialect == sentence.dialect for doc, sentence in zip(docs, gold)])
-    gaps = np.bincount(np.minimum(confidence * 10, 9).astype(int), confidence - right)
-    return float(np.abs(gaps).sum() / len(gold))
+def changed_names(nlp: Language, texts: Sequence[str]) -> float:
+    """The share of names that change, at the start of dialect sentences and inside them."""
+    rng, cases = random.Random(0), []
+    names = {row[0]: row[1] for row in resources.read_table("labels/development-names.tsv")}
+    for name in names[nlp.vocab.lang].split():
+        for use in range(USES_OF_A_NAME):
+            words = rng.choice(texts).split()
+            words.insert(use % 2 and rng.randint(1, len(words)), name)
+            cases.append((name, " ".join(words)))
+    outputs = normalized(nlp, [text for _, text in cases])
+    return sum(name not in text.split() for (name, _), text in zip(cases, outputs)) / len(cases)
 
 
-def tweet_scores(nlp: Language) -> Scores:
-    tweets = read_labelled_text(CORPUS / "ar/tweets.tsv")
-    groups = np.array([group for _, group in tweets])
-    found = zip(nlp.pipe(text for text, _ in tweets), groups)
-    right = np.array([doc._.dialect in TWEET_LABELS[group] for doc, group in found])
-    by_group = {group: right[groups == group].mean() for group in TWEET_LABELS}
-    return {"tweet_acc": right.mean(), "tweet_acc_by_group": by_group}
+def written(nlp: Language) -> Scores:
+    sets: dict[str, list[Pair]] = development_posts(nlp.vocab.lang)
+    labelled = [pair for pairs in sets.values() for pair in pairs]
+    if nlp.vocab.lang in DEVELOPMENT_SETS:
+        sets = {"public": DEVELOPMENT_SETS[nlp.vocab.lang](), **sets}
+    scores = {
+        name: written_scores(nlp.vocab.lang, pairs, normalized(nlp, [source for source, _ in pairs]))
+        for name, pairs in sets.items()
+    }
+    # The first third of the Norwegian treebank is trained on.
+    news = resources.treebank_sentences(ASSETS / NEWS[nlp.vocab.lang])
+    news = news[len(news) // 3 :] if nlp.vocab.lang == "nb" else news
+    return scores | {
+        "confidence": confidence_scores(nlp, labelled),
+        "names_changed": changed_names(nlp, [source for source, _ in labelled]),
+        "news_changed": changed_share(nlp, list(map(resources.without_marks, news))),
+        "conventional_changed": changed_share(nlp, [target for _, target in labelled]),
+    }
+
+
+def norm_scores(nlp: Language, gold: Sequence[Aligned]) -> Scores:
+    return score_norms(gold, predict(nlp, gold))
 
 
 def arabic(nlp: Language, split: str) -> Scores:
     gold = read_corpus(ASSETS / f"madar-coda/{split}.tsv")
     edits = edits_for(ASSETS / f"madar-coda/{split}.m2", [sentence.source for sentence in gold])
-    scores: Scores = {
-        f"{dialects}_dialect": score_norms(gold, predict(nlp, gold, dialects), edits)
-        for dialects in Dialects
-    }
-    return scores | {
-        "dialect_acc": sentence_accuracy(nlp, gold),
-        "dialect_calibration_error": calibration_error(nlp, gold),
-        **tweet_scores(nlp),
-        "short_standard_changed": changed_share(nlp, CORPUS / "ar/standard-held-out.txt"),
-    }
+    gulf = [sentence.target for sentence in gold if sentence.dialect == "DOH"]
+    scores = score_norms(gold, predict(nlp, gold), edits)
+    return {"madar": scores, "gulf_coda_changed": changed_share(nlp, gulf)}
 
 
 def swiss_german(nlp: Language, split: str) -> Scores:
-    gold = read_corpus(ASSETS / f"archimob/{split}.norm")
-    written = read_labelled_text(CORPUS / "de/written.tsv")
-    return score_norms(gold, predict(nlp, gold)) | {
-        "transcript_recognized": accuracy(nlp, [(sentence.source, "gsw") for sentence in gold]),
-        "written_recognized": accuracy(nlp, written),
+    return {
+        "archimob": norm_scores(nlp, read_archimob(split)),
+        "archimob_unmapped": norm_scores(nlp, read_archimob(split, mapped=False)),
     }
 
 
 def norwegian(nlp: Language, split: str) -> Scores:
-    gold = read_corpus(CORPUS / f"nb/{split}.spacy")
-    return score_norms(gold, predict(nlp, gold)) | {
-        "sentence_region_acc": sentence_accuracy(nlp, gold),
-        "speaker_region_acc": accuracy(
-            nlp, read_labelled_text(CORPUS / f"nb/speakers-{split}.tsv")
-        ),
-    }
+    return {"ndc": norm_scores(nlp, prepare_nb.transcripts(split))}
 
 
 def swedish(nlp: Language, split: str) -> Scores:
-    """SweDia has no dev set but that of cross-validation, so its test set is the default."""
-    name = "dev" if split == "dev" and (CORPUS / "sv/dev.tsv").exists() else "test"
-    texts, lines = read_corpus(CORPUS / f"sv/{name}.tsv"), read_corpus(CORPUS / f"sv/{name}.spacy")
-    return score_norms(texts, predict(nlp, texts)) | {
-        "text_region_acc": sentence_accuracy(nlp, texts),
-        "sentence_region_acc": sentence_accuracy(nlp, lines),
-        "line_by_line_wer_folded": score_norms(lines, predict(nlp, lines))["norm_wer_folded"],
-    }
+    """SweDia's only held-out speakers are its test set. Each is scored as one text."""
+    if split != "test":
+        return {}
+    entries = prepare_sv.swedia(prepare_sv.TEST_GROUP)
+    for entry in entries:
+        entry.chunks = [(source.replace("\n", " "), target) for source, target in entry.chunks]
+    return {"swedia": norm_scores(nlp, list(align_entries(entries)))}
 
 
-MEASURES: dict[str, Callable[[Language, str], Scores]] = {
+BENCHMARKS: dict[str, Callable[[Language, str], Scores]] = {
     "ar": arabic,
     "de": swiss_german,
     "nb": norwegian,
@@ -116,20 +124,19 @@ def show(scores: Scores, prefix: str = "") -> None:
         if not isinstance(value, dict):
             print(f"{prefix}{name}: {100 * value:.2f}")
         elif name != "norm_per_type":
-            show(value, f"{name}.")
+            show(value, f"{prefix}{name}.")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("lang", choices=MEASURES)
+    parser.add_argument("lang", choices=BENCHMARKS)
     parser.add_argument("split", choices=["dev", "test"])
     parser.add_argument("--model", help="Default: the bundled one.")
     args = parser.parse_args()
     nlp = load_pipeline(None if args.model else args.lang, args.model, "dialect_normalizer")
-    scores = MEASURES[args.lang](nlp, args.split)
-    for part in ("dev", "test"):
-        text = CORPUS / args.lang / f"standard-{part}.txt"
-        scores[f"standard_{part}_changed"] = changed_share(nlp, text)
+    scores = BENCHMARKS[args.lang](nlp, args.split)
+    if args.split == "dev":
+        scores |= {"written": written(nlp)}
     show(scores)
     report = json.dumps(scores, indent=2, ensure_ascii=False)
     write_lines(Path("metrics", f"{args.lang}-{args.split}.json"), [report])

@@ -40,7 +40,9 @@ def apply_changes(text: str, changes: Sequence[str]) -> str:
 
 
 def _rows(name: str) -> Iterator[list[str]]:
-    lines = (LABELS / name).read_text(encoding="utf-8").splitlines()
+    """None for a kind of text that the language lacks."""
+    path = LABELS / name
+    lines = path.read_text(encoding="utf-8").splitlines() if path.exists() else []
     return (line.split("\t") for line in lines)
 
 
@@ -70,10 +72,16 @@ def made_up_posts(lang: str) -> Iterator[Post]:
         yield Post(source, target, label, f"made up {number // MADE_UP_RUN}")
 
 
+def development_posts(lang: str) -> dict[str, list[tuple[str, str]]]:
+    """The held-out texts and their norms, real and made up."""
+    kinds = {"labelled": labelled_posts(lang), "made_up": made_up_posts(lang)}
+    found = {name: [post[:2] for post in posts if post.is_dev] for name, posts in kinds.items()}
+    return {name: pairs for name, pairs in found.items() if pairs}
+
+
 def training_posts(lang: str) -> list[Post]:
     """All posts but the development ones, with the versions of a document side by side."""
-    real = list(labelled_posts(lang)) if (LABELS / f"{lang}-posts.tsv").exists() else []
-    made_up = made_up_posts(lang) if (LABELS / f"{lang}-made-up.tsv").exists() else ()
+    real, made_up = list(labelled_posts(lang)), made_up_posts(lang)
     places = {post.document: place for place, post in enumerate(reversed(real))}
     real.sort(key=lambda post: -places[post.document])
     return [post for post in (*real, *made_up) if not post.is_dev]

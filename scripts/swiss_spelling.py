@@ -81,6 +81,8 @@ REGIONAL_HABITS = [
             (r"ü(?=[^eü])", "ö"),
         ],
     ),
+    # Elsewhere
+    (0.44, []),
     # The north-east
     (0.1, [(r"^ver", "vo"), (r"aa", "oo"), (r"(?<=.[^aeiouäöü])e$", "ä"), (LINK, "ä")]),
 ]
@@ -170,8 +172,8 @@ class Speller:
 
     def next_writer(self) -> None:
         self._habits = [(old, new) for old, new, share in self._all_habits if self._chance(share)]
-        shares, regions = zip(*REGIONAL_HABITS)
-        (region,) = self._rng.choices([*regions, []], [*shares, 1 - sum(shares)])
+        shares = [share for share, _ in REGIONAL_HABITS]
+        ((_, region),) = self._rng.choices(REGIONAL_HABITS, shares)
         self._regional = [(regex.compile(old), new) for old, new in region]
 
     def respell(self, norm: str) -> str:

@@ -89,7 +89,7 @@ class Decoder:
 
 
 def pick(
-    lattice: Lattice, positions: np.ndarray, probabilities: np.ndarray, keep_bonus: float = 0.0
+    lattice: Lattice, positions: np.ndarray, probabilities: np.ndarray, keep_bonus: float
 ) -> tuple[np.ndarray, np.ndarray]:
     """The best row at each of the positions, and its probability."""
     rows, sizes = lattice.rows(positions)

@@ -98,10 +98,10 @@ def fit_decoder(
     stretches: Mapping[int, Sequence[Sample]],
     memory: Memory,
     finder: CandidateFinder,
-    blind: Sequence[Model],
+    fold_networks: Sequence[Model],
     unnamed_weight: float,
 ) -> Decoder:
-    """A new decoder, trained from `start`. Network i of `blind` has not seen fold i."""
+    """A new decoder, trained from `start`. Network i of `fold_networks` has not seen fold i."""
     target_words = memory.target_words()
     rng = random.Random(0)
     sizes = Counter[int]()
@@ -112,19 +112,21 @@ def fit_decoder(
         own_words = words_of_targets(Counter(t for s in samples for t in s.targets if t))
         ngrams = count_ngrams(samples)
         fold = number % finder.settings.folds
-        blinded = replace(
+        without_stretch = replace(
             finder,
             counts=memory.without(samples),
-            networks=blind[fold : fold + 1],
+            networks=fold_networks[fold : fold + 1],
             vocabulary=Lexicon.from_counts(target_words - own_words),
             ngrams=finder.ngrams - ngrams,
         )
         run = [s for s in samples if rng.random() * sizes[s.variety >> DOMAIN_SHIFT] < _MOST_WORDS]
         varieties = [noisy_variety(sample.variety, memory, rng.random()) for sample in run]
         lengths = padded_lengths(sample.forms for sample in run)
-        held_out.append(_Stretch(ngrams, lengths, *_run(blinded, run, varieties, unnamed_weight)))
+        held_out.append(
+            _Stretch(ngrams, lengths, *_run(without_stretch, run, varieties, unnamed_weight))
+        )
     decoder = replace(start, ranker=_fit_alone(start.ranker, held_out))
-    return _fit_in_context(decoder, held_out, finder.ngrams, finder.word_classes)
+    return _fit_in_context(decoder, held_out, finder)
 
 
 def _run(
@@ -145,7 +147,7 @@ def _run(
         targets += *sample.targets, *padding
         weight = 1.0 if sample.variety else unnamed_weight
         weights += [weight] * (len(sample.forms) + len(PADDING))
-    # With no network that is blind to them, words that need one serve only as context.
+    # With no network that holds them out, words that need one serve only as context.
     least = 0 if finder.networks else np.log1p(finder.settings.trusted_count - 0.01)
     testable = np.concatenate([part.support[:, 0] for part in found]) >= least
     testable &= [form != OPAQUE for form, _ in numbers]
@@ -188,9 +190,9 @@ def _contests(stretch: _Stretch) -> Iterator[tuple[Groups, np.ndarray, np.ndarra
 
 
 def _fit_in_context(
-    decoder: Decoder, held_out: Sequence[_Stretch], ngrams: HashTable, word_classes: HashTable
+    decoder: Decoder, held_out: Sequence[_Stretch], finder: CandidateFinder
 ) -> Decoder:
-    shortlists, words = Shortlists(word_classes), []
+    shortlists, words = Shortlists(finder.word_classes), []
     for stretch in held_out:
         words.append(stretch.words + shortlists.count)
         while stretch.found:
@@ -202,7 +204,7 @@ def _fit_in_context(
     gold = _gold_places(lattice, [target for stretch in held_out for target in stretch.targets])
     positions = np.flatnonzero((weights > 0) & (lattice.sizes > 1))
     parts = [
-        count_context(lattice, own, ngrams - stretch.ngrams)
+        count_context(lattice, own, finder.ngrams - stretch.ngrams)
         for number, stretch in enumerate(held_out)
         if len(own := positions[owners[positions] == number])
     ]
@@ -220,7 +222,7 @@ def _fit_in_context(
         if len(chosen := np.flatnonzero(checked[positions])):
             at = positions[chosen]
             probabilities = fitted(~checked).probabilities(lattice, at, groups.select(chosen))
-            rows[at], shares[at] = pick(lattice, at, probabilities)
+            rows[at], shares[at] = pick(lattice, at, probabilities, finder.settings.keep_bonus)
         decoder = replace(decoder, context=fitted(weights > 0))
     calibration = decoder.calibration.fit(
         shares[checked],

@@ -18,11 +18,11 @@ _FORMAT_2_CONTEXT_FEATURES = [3, 16]
 _NEW_ALONE, _NEW_IN_CONTEXT, _NEW_CONFIDENCE = 27, 16, 4
 
 
-def migrate(data: dict[str, Any]) -> dict[str, Any]:
-    """The state in the current format. Each earlier one is known by its keys."""
-    if "lexicon" in data:
-        data = _from_format_1(data)
-    return data if "names" in data else _from_format_2(data)
+def migrate(data: dict[str, Any], version: int) -> dict[str, Any]:
+    """The state in the current format, from that in the format `version`."""
+    for step in (_from_format_1, _from_format_2)[version - 1 :]:
+        data = step(data)
+    return data
 
 
 def _from_format_1(data: dict[str, Any]) -> dict[str, Any]:

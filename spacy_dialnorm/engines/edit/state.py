@@ -1,0 +1,72 @@
+"""All that the edit engine has learned, and saves."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ...learning.hashing import HashTable
+from ...learning.lexicon import Lexicon
+from ..memory import DOMAIN_SHIFT, Memory
+from .candidates import CandidateFinder
+from .capitals import Capitals
+from .conditions import ShapeReader
+from .decoder import Decoder
+from .domains import guess_domains
+from .settings import Settings
+from .tagger import Tagger
+
+_PARTS: dict[str, Any] = {
+    "memory": Memory,
+    "tagger": Tagger,
+    "vocabulary": Lexicon,
+    "ngrams": HashTable,
+    "decoder": Decoder,
+    "capitals": Capitals,
+    "word_classes": HashTable,
+    "domain_evidence": HashTable,
+}
+
+
+@dataclass
+class State:
+    settings: Settings
+    tagger: Tagger
+    memory: Memory = field(default_factory=Memory)
+    # The words of the training targets, and the counts of their words and word pairs.
+    vocabulary: Lexicon = field(default_factory=Lexicon)
+    ngrams: HashTable = field(default_factory=HashTable)
+    decoder: Decoder = field(default_factory=Decoder)
+    capitals: Capitals = field(default_factory=Capitals)
+    word_classes: HashTable = field(default_factory=HashTable)
+    domain_evidence: HashTable = field(default_factory=HashTable)
+    shape_reader: ShapeReader = field(default_factory=ShapeReader)
+
+    def finder(self) -> CandidateFinder:
+        return CandidateFinder(
+            self.memory.counts,
+            self.tagger,
+            self.tagger.committee,
+            self.vocabulary,
+            self.ngrams,
+            self.word_classes,
+            self.settings,
+        )
+
+    def domains(self, sentences: Sequence[Sequence[str]]) -> np.ndarray:
+        """For each sentence of forms, its likeliest domain as part of a variety."""
+        if not (self.memory.domains and sentences):
+            return np.zeros(len(sentences), np.int64)
+        return guess_domains(sentences, self.domain_evidence) << DOMAIN_SHIFT
+
+    def to_data(self) -> dict[str, Any]:
+        names = "\n".join(sorted(self.shape_reader.names))
+        parts = {name: getattr(self, name).to_data() for name in _PARTS}
+        return {"settings": self.settings._asdict(), "names": names, **parts}
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> "State":
+        parts = {name: kind.from_data(data[name]) for name, kind in _PARTS.items()}
+        shape_reader = ShapeReader(data["names"].splitlines())
+        return cls(Settings(**data["settings"]), shape_reader=shape_reader, **parts)
