@@ -49,7 +49,8 @@ DIALECT_HABITS = {
 PROCLITIC = re.compile(r"(?:و?ما|يا|و?عم|لا) $")
 INDIRECT_OBJECT = re.compile(r"ل(?:ي|ك|ه|ها|نا|كم|كن|هم|هن) ?$")
 # Clitics that are written apart.
-ATTACHED = re.compile(r"[وعبف](?=ال\w{3})|هال(?=\w{3})")
+ATTACHED = re.compile(r"[وعبفه](?=ال\w{3})|هال(?=\w{3})")
+CLITIC_SPELLINGS = {"ه": ["هل"], "ع": ["ع", "ع", "عل"], "هال": ["هال", "هل"]}
 JOINS, OBJECT_JOINS, RUNS_ON, PARTS = 0.3, 0.7, 0.006, 0.15
 
 
@@ -81,7 +82,8 @@ class CarelessWriter:
                 before, its_norm = pairs.pop()
                 word, norm = before.rstrip().replace("وا", "و") + word, its_norm + norm
             elif self._parts and (cut := ATTACHED.match(word)) and norm.startswith(cut[0]):
-                pairs.append((cut[0] + " ", cut[0]))
+                spelled = self._rng.choice(CLITIC_SPELLINGS.get(cut[0], [cut[0]]))
+                pairs.append((spelled + " ", cut[0]))
                 word, norm = word[cut.end() :], norm[cut.end() :]
             pairs.append((word, norm))
         return pairs

@@ -3,6 +3,7 @@
 import argparse
 import json
 import random
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -55,7 +56,9 @@ def changed_names(nlp: Language, texts: Sequence[str]) -> float:
             words.insert(use % 2 and rng.randint(1, len(words)), name)
             cases.append((name, " ".join(words)))
     outputs = normalized(nlp, [text for _, text in cases])
-    return sum(name not in text.split() for (name, _), text in zip(cases, outputs)) / len(cases)
+    return sum(not re.search(rf"{name}\b", text) for (name, _), text in zip(cases, outputs)) / len(
+        cases
+    )
 
 
 def written(nlp: Language) -> Scores:
@@ -64,7 +67,9 @@ def written(nlp: Language) -> Scores:
     if nlp.vocab.lang in DEVELOPMENT_SETS:
         sets = {"public": DEVELOPMENT_SETS[nlp.vocab.lang](), **sets}
     scores = {
-        name: written_scores(nlp.vocab.lang, pairs, normalized(nlp, [source for source, _ in pairs]))
+        name: written_scores(
+            nlp.vocab.lang, pairs, normalized(nlp, [source for source, _ in pairs])
+        )
         for name, pairs in sets.items()
     }
     # The first third of the Norwegian treebank is trained on.

@@ -68,7 +68,7 @@ def main() -> None:
     frequencies = resources.word_frequencies("ar", LISTED_WORDS)
     classes = word_classes(dict.fromkeys(map(as_coda, [*frequencies][:CLASSED_WORDS])))
     standard = [*example_sentences(), *map(as_coda, read_posts("flores200-ar/arb_Arab.devtest"))]
-    resources.write_resources("ar", frequencies, standard, {*names, *map(as_coda, names)}, classes)
+    resources.write_resources("ar", frequencies, standard, set(map(as_coda, names)), classes)
 
 
 if __name__ == "__main__":

@@ -26,6 +26,7 @@ FAKER_LOCALES = {
     "sv": ["sv_SE", "fi_FI", "no_NO", "en_GB"],
 }
 TITLES = {"de": ["Frau", "Herr", "Herrn", "Familie"], "nb": ["Herr", "Fru"], "sv": ["Herr", "Fru"]}
+TYPO_SHARE, INTRUDED_SHARE, LOWERCASE_SHARE = 0.05, 0.25, 0.1
 # A word and its norm, each with its trailing space.
 Pair = tuple[str, str]
 
@@ -119,10 +120,25 @@ def rare_respelled_words(sentences: Iterable[Aligned]) -> list[str]:
     return [word for word, count in counts.items() if count == 1 and word.isalpha()]
 
 
-def varied(
-    sentence: Aligned, intruders: Intruders, rng: random.Random, intruded_share: float = 0.25
-) -> Aligned:
-    """The sentence as it is, or with an intruder, or as a writer with no capitals would type it."""
-    if rng.random() < intruded_share:
+def with_typo(sentence: Aligned, rng: random.Random) -> Aligned:
+    """One long word loses, doubles or swaps a letter."""
+    pairs = pieces_of(sentence)
+    if places := [
+        at for at, (word, _) in enumerate(pairs) if regex.fullmatch(r"\p{L}{6,} ?", word)
+    ]:
+        at = rng.choice(places)
+        word, norm = pairs[at]
+        cut = rng.randrange(1, len(word) - 2)
+        first, second = word[cut : cut + 2]
+        middle = rng.choice([second, first * 2 + second, second + first])
+        pairs[at] = word[:cut] + middle + word[cut + 2 :], norm
+    return from_pieces(pairs, sentence.dialect)
+
+
+def varied(sentence: Aligned, intruders: Intruders, rng: random.Random) -> Aligned:
+    """The sentence, by chance with a typing error, with an intruder, or without capitals."""
+    if rng.random() < TYPO_SHARE:
+        sentence = with_typo(sentence, rng)
+    if rng.random() < INTRUDED_SHARE:
         sentence = intruders.put_into(sentence)
-    return in_lowercase(sentence) if rng.random() < 0.1 else sentence
+    return in_lowercase(sentence) if rng.random() < LOWERCASE_SHARE else sentence

@@ -61,6 +61,9 @@ def find_geminates(counts: Mapping[str, float]) -> Iterator[str]:
                 yield word
         elif counts[word] > counts.get(_REPEAT.sub(r"\1", word), 0):
             yield word
+            if word.endswith("تت"):
+                # The feminine of a verb such as تشتت.
+                yield word + "ت"
 
 
 def vowelled_quotations(text: str, segments: Sequence[str]) -> list[int]:

@@ -15,7 +15,7 @@ from ...learning.lexicon import Lexicon, describe, is_known
 from ...learning.ranker import Groups, starts_of
 from ..forms import JOIN, is_word
 from ..memory import DIALECT_MASK, DOMAIN_SHIFT
-from .conditions import SHAPE_BITS, VARIETY_MASK, shapes_of
+from .conditions import SHAPE_BITS, VARIETY_MASK, is_name, shapes_of
 from .settings import Settings
 from .tagger import Tagger
 
@@ -124,7 +124,7 @@ class CandidateFinder:
 
     def _remembered(self, form: str, condition: int) -> Remembered:
         found: Remembered = {}
-        if form not in self.counts:
+        if form not in self.counts or is_name(condition):
             return found
         variety = condition & VARIETY_MASK
         dialect, domain = variety & DIALECT_MASK, variety >> DOMAIN_SHIFT
@@ -148,7 +148,11 @@ class CandidateFinder:
     def _propose(self, queries: Sequence[Query], totals: Sequence[float]) -> list[dict[str, float]]:
         proposals: list[dict[str, float]] = [{}] * len(queries)
         trusted = self.settings.trusted_count
-        rare = [i for i, total in enumerate(totals) if total < trusted and is_word(queries[i][0])]
+        rare = [
+            index
+            for index, ((form, condition), total) in enumerate(zip(queries, totals))
+            if total < trusted and is_word(form) and not is_name(condition)
+        ]
         if not (rare and self.networks):
             return proposals
         forms, conditions = zip(*(queries[index] for index in rare))

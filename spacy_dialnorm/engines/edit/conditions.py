@@ -29,6 +29,12 @@ def shapes_of(conditions: np.ndarray) -> np.ndarray:
     return conditions >> _SHAPE_SHIFT
 
 
+def is_name(condition: int) -> bool:
+    """Whether a word is a listed name with its capital, which always stays as it is."""
+    shape = condition >> _SHAPE_SHIFT
+    return bool(shape & NAME and shape & (INITIAL | CAPITAL))
+
+
 class ShapeReader:
     """Finds the shapes of words.
 
@@ -48,6 +54,9 @@ class ShapeReader:
         if word.endswith(".") or word.endswith(":"):
             return _TITLE if word.endswith(".") else _OPENS
         bits = (NAME | _TITLE) * (fold(word) in self.names)
+        if word.lower() == word.upper():
+            # In a script without case, every listed name counts as having its capital.
+            return bits | _LOWERCASE | CAPITAL * bool(bits)
         bits |= CAPITAL * word[0].isupper() | CAPITALS * any(map(str.isupper, word[1:]))
         return bits | _LOWERCASE * (word != word.upper())
 

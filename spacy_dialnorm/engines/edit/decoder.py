@@ -13,6 +13,7 @@ from ...learning.ranker import Ranker, ranges, starts_of
 from .candidates import Candidates
 from .conditions import CAPITAL, CAPITALS, shapes_of
 from .context import ContextRanker, count_context
+from .settings import Settings
 from .shortlists import Lattice, Survivors
 
 _LEAST_PROBABILITY = 0.004
@@ -28,6 +29,12 @@ class Choice(NamedTuple):
     scores: np.ndarray
     # For each position and each place in its shortlist, the probability among its rivals.
     shares: np.ndarray
+
+    def unsure(self, settings: Settings) -> np.ndarray:
+        """The positions whose change is too unlikely to be made."""
+        is_guess = (self.lattice.support[:, 0] == 0) & (self.lattice.frequencies[self.rows] == 0)
+        least = np.maximum(settings.least_guess_score * is_guess, settings.least_score)
+        return np.flatnonzero(self.scores < least)
 
     def options(self, position: int) -> dict[str, float]:
         """The spellings with their scores, the best first. They share what its score leaves."""

@@ -36,14 +36,16 @@ def make_edit_engine(
     synthetic: float = 0.0,
     unnamed_weight: float = 1.0,
     keep_bonus: float = 0.0,
-    least_score: float = 0.0,
+    least_score: float = 0.3,
     least_odds: float = 0.02,
+    least_guess_score: float = 0.5,
     replay: int = 0,
     capitalize: bool = False,
     typos: bool = True,
 ) -> "EditEngine":
     """The edit engine, with the settings that docs/engines.md lists."""
     settings = Settings(folds, candidates, keep_bonus, trusted_count, least_score, least_odds)
+    settings = settings._replace(least_guess_score=least_guess_score)
     training = Training(committee, networks, synthetic, unnamed_weight, replay, capitalize, typos)
     return EditEngine(model, settings, training)
 
@@ -92,7 +94,7 @@ class EditEngine(Engine):
         choice = state.decoder.choose(lattice, state.ngrams, state.settings.keep_bonus)
         targets = list(map(lattice.spellings.__getitem__, choice.rows.tolist()))
         scores = choice.scores.tolist()
-        for position in np.flatnonzero(choice.scores < state.settings.least_score).tolist():
+        for position in choice.unsure(state.settings).tolist():
             targets[position] = form = queries[position][0]
             scores[position] = choice.options(position).get(form, 0.0)
         outputs = []

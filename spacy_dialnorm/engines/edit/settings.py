@@ -39,3 +39,5 @@ class Settings(NamedTuple):
     typo_letters: str = ""
     # Any proposal's log odds against the first choice are within this.
     widest_margin: float = 5.0
+    # The same as `least_score` for a guess: an unlisted spelling of a word that is new.
+    least_guess_score: float = 0.0

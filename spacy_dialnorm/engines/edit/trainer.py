@@ -24,6 +24,7 @@ from .settings import Training
 from .state import State
 from .synthesis import synthesize
 
+_KEPT_NAME_VOTES = 2
 _TYPO_LETTERS = 32
 _SYNTHETIC_WORDS = 150_000
 # The rankers are fitted anew when they are needed and training has gone on this much further.
@@ -90,7 +91,8 @@ class Trainer:
 
     def _take_resources(self, pairs: Sequence[Pair], resources: Resources) -> None:
         state = self._state
-        state.shape_reader = ShapeReader({*state.shape_reader.names, *map(fold, resources.names)})
+        names = {*state.shape_reader.names, *map(fold, resources.names)}
+        state.shape_reader = ShapeReader(names - _respelled(names, pairs))
         if resources.word_classes:
             state.word_classes = _number_classes(resources.word_classes)
         if resources.word_counts:
@@ -164,6 +166,16 @@ class Trainer:
                 self.fold_networks,
                 self._training.unnamed_weight,
             )
+
+
+def _respelled(names: set[str], pairs: Sequence[Pair]) -> set[str]:
+    """The names that are dialect words in a corpus, even when they have a capital."""
+    votes = Counter[str]()
+    for sentence, gold in pairs if names else ():
+        for typed, word, norm in zip(sentence.typed, sentence.words, gold.norms):
+            if word in names and not typed[0].islower():
+                votes[word] += -_KEPT_NAME_VOTES if norm == word else 1
+    return {name for name, count in votes.items() if count > 1}
 
 
 def _number_classes(classes: Mapping[str, str]) -> HashTable:
