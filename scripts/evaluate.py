@@ -71,6 +71,7 @@ def written(nlp: Language) -> Scores:
             nlp.vocab.lang, pairs, normalized(nlp, [source for source, _ in pairs])
         )
         for name, pairs in sets.items()
+        if pairs
     }
     # The first third of the Norwegian treebank is trained on.
     news = resources.treebank_sentences(ASSETS / NEWS[nlp.vocab.lang])

@@ -49,7 +49,10 @@ def lebanese_posts() -> list[Pair]:
 
 
 def swissdial() -> list[Pair]:
-    archive = zipfile.Path(ASSETS / "swissdial/dev.zip", "data/topics/")
+    """None without the archive, which needs a password to fetch."""
+    if not (path := ASSETS / "swissdial/dev.zip").exists():
+        return []
+    archive = zipfile.Path(path, "data/topics/")
     dialect, standard = (
         csv.DictReader(
             (archive / f"swissdial_dev_{side}.tsv").read_text(encoding="utf-8").splitlines(),
