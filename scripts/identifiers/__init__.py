@@ -1,0 +1,1 @@
+"""Trains and measures the dialect identifiers of the bundled models."""
