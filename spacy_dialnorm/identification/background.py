@@ -12,8 +12,8 @@ from ..text.spelling import fold
 from .identifier import Identifier
 
 _LANGUAGES = "en de fr es it nl pt sv pl tr ru fa".split()
-_SENTENCES_A_LANGUAGE = 150
-_ENGLISH_SENTENCES = 1000
+_SENTENCES_A_LANGUAGE = 40
+_ENGLISH_SENTENCES = 300
 # A language whose stop words make up this much of the corpus may be the corpus's own.
 _MOST_SHARED = 0.25
 # Where fewer words change, source and target look alike, and calling a sentence standard would

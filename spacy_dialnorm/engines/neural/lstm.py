@@ -14,6 +14,8 @@ State = tuple[Tensor, ...]
 
 
 class Encoded(NamedTuple):
+    """What the decoder attends to."""
+
     values: Tensor
     keys: Tensor
     is_padding: Tensor
