@@ -106,12 +106,14 @@ ENGLISH = "He took a walk to the park and asked them about that"
 @pytest.mark.parametrize("labelled", [False, True])
 def test_pairs_alone_teach_what_is_standard_and_foreign(toy_pairs, labelled):
     # The spelling of `coast` makes an ordinary English word look like dialect.
-    pairs = [(a, b, label if labelled else None) for a, b, label in toy_pairs]
-    nlp = trained([*pairs, ("took laaki", "tok laki", pairs[0][2])])
+    pairs = [(a, b, label if labelled else None) for a, b, label in toy_pairs[::2]]
+    nlp = trained([*pairs[:150], ("took laaki", "tok laki", pairs[0][2])])
     assert (nlp(ENGLISH)._.dialect, nlp(ENGLISH)._.normalized) == (None, ENGLISH)
-    some = [pair for pair in pairs if pair[0].count("aa") > 2 and pair[1].count("k") > 2]
-    assert {nlp(target)._.dialect for _, target, _ in some} == {"standard"}
-    assert [nlp(source)._.normalized for source, *_ in some] == [target for _, target, _ in some]
+    seen, unseen = (
+        [p for p in some if p[0].count("aa") > 2] for some in (pairs[:150], pairs[150:])
+    )
+    assert {nlp(target)._.dialect for _, target, _ in unseen} == {"standard"}
+    assert [nlp(source)._.normalized for source, *_ in seen] == [target for _, target, _ in seen]
 
 
 def test_no_sentence_is_called_standard_where_few_words_change(toy_pairs):

@@ -220,13 +220,25 @@ def test_training_resumes_though_the_schedule_had_a_variable(toy_pairs, tmp_path
     assert spacy.load(tmp_path).resume_training().learn_rate == config["training"]["dropout"]
 
 
-@pytest.mark.parametrize("path", sorted(ROOT.glob("configs/**/*.cfg")), ids=lambda path: path.stem)
-def test_the_configs_are_complete(path, capsys):
-    text = path.read_text("utf-8")
-    needs = {"Seq2Seq": "transformers", "CharNMT": "torch", "Camel": "camel_tools"}
-    for word, package in (needs | {"spacy-transformers": "spacy_transformers"}).items():
-        if word in text:
-            pytest.importorskip(package)
+NEEDS = {
+    "Seq2Seq": "transformers",
+    "CharNMT": "torch",
+    "Camel": "camel_tools",
+    "spacy-transformers": "spacy_transformers",
+}
+
+
+def config_case(path):
+    packages = [package for word, package in NEEDS.items() if word in path.read_text("utf-8")]
+    return pytest.param(path, packages, id=path.stem, marks=[pytest.mark.extras] * bool(packages))
+
+
+@pytest.mark.parametrize(
+    "path, packages", list(map(config_case, sorted(ROOT.glob("configs/**/*.cfg"))))
+)
+def test_the_configs_are_complete(path, packages, capsys):
+    for package in packages:
+        pytest.importorskip(package)
     debug_config(path, overrides={"paths.train": "train.spacy", "paths.dev": "dev.spacy"})
     assert "Config is valid" in capsys.readouterr().out
 
