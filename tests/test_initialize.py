@@ -109,11 +109,9 @@ def test_pairs_alone_teach_what_is_standard_and_foreign(toy_pairs, labelled):
     pairs = [(a, b, label if labelled else None) for a, b, label in toy_pairs[::2]]
     nlp = trained([*pairs[:150], ("took laaki", "tok laki", pairs[0][2])])
     assert (nlp(ENGLISH)._.dialect, nlp(ENGLISH)._.normalized) == (None, ENGLISH)
-    seen, unseen = (
-        [p for p in some if p[0].count("aa") > 2] for some in (pairs[:150], pairs[150:])
-    )
+    unseen = [pair for pair in pairs[150:] if pair[0].count("aa") > 2]
     assert {nlp(target)._.dialect for _, target, _ in unseen} == {"standard"}
-    assert [nlp(source)._.normalized for source, *_ in seen] == [target for _, target, _ in seen]
+    assert {nlp(source)._.dialect for source, *_ in unseen} == {pairs[0][2] or "dialect"}
 
 
 def test_no_sentence_is_called_standard_where_few_words_change(toy_pairs):
