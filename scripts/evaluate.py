@@ -21,7 +21,7 @@ from spacy_dialnorm.files.lines import write_lines
 from . import prepare_nb, prepare_sv, resources
 from .archimob import read_archimob
 from .confidence import confidence_scores
-from .labelled import development_posts
+from .labelled import development_posts, labelled_posts
 from .resources import ASSETS
 from .written_sets import DEVELOPMENT_SETS, Pair, written_scores
 
@@ -59,6 +59,14 @@ def changed_names(nlp: Language, texts: Sequence[str]) -> float:
     return sum(not re.search(rf"{name}\b", text) for (name, _), text in zip(cases, outputs)) / len(
         cases
     )
+
+
+def agreement(lang: str) -> Scores:
+    """The second, independent labelling of a sample, scored against the first."""
+    first = {post.source: post.target for post in labelled_posts(lang)}
+    second = list(labelled_posts(lang, "second"))
+    pairs = [(post.source, first[post.source]) for post in second]
+    return written_scores(lang, pairs, [post.target for post in second]) if second else {}
 
 
 def written(nlp: Language) -> Scores:
@@ -142,7 +150,7 @@ def main() -> None:
     nlp = load_pipeline(None if args.model else args.lang, args.model, "dialect_normalizer")
     scores = BENCHMARKS[args.lang](nlp, args.split)
     if args.split == "dev":
-        scores |= {"written": written(nlp)}
+        scores |= {"written": written(nlp), "second_labelling": agreement(args.lang)}
     show(scores)
     report = json.dumps(scores, indent=2, ensure_ascii=False)
     write_lines(Path("metrics", f"{args.lang}-{args.split}.json"), [report])

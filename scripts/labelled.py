@@ -54,7 +54,10 @@ def _document(name: str, number: int) -> str:
 
 
 def labelled_posts(lang: str, kind: str = "posts") -> Iterator[Post]:
-    """Public texts with their norms. Those of the kind `regions` have a label alone."""
+    """Public texts with their norms.
+
+    kind: `posts`; `second` for a sample that was labelled again; `regions` for labels alone.
+    """
     name = ""
     for first, *rest in _rows(f"{lang}-{kind}.tsv"):
         if first.startswith("#"):

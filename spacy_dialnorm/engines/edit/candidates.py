@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice, repeat
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -18,11 +18,11 @@ from ..memory import DIALECT_MASK, DOMAIN_SHIFT
 from .conditions import SHAPE_BITS, VARIETY_MASK, is_name, shapes_of
 from .settings import Settings
 from .tagger import Tagger
+from .typos import mend_typos
 
 _MOST_REMEMBERED = 12
 # Beyond the tagger's first few proposals, only known words are worth describing.
 _MOST_UNKNOWN = 6
-_MENDED_PROPOSALS, _MOST_NEIGHBOURS, _SHORTEST_TYPO, _COMMON_ZIPF = 2, 4, 4, 2.5
 _CHUNK = 1000
 _FIRST_DOMAINS = np.array([[1], [2]])
 _NEVER = 0, 0, 0, 0, 0
@@ -101,8 +101,9 @@ class CandidateFinder:
         sizes = []
         proposals = self._propose(queries, totals)
         mended: list[float] = []
-        evidence_by_word = zip(queries, remembered, proposals, self._mend_typos(proposals))
-        for (form, _), known, proposed, near in evidence_by_word:
+        lexicon = self.tagger.lexicon or self.vocabulary
+        neighbours = mend_typos(proposals, lexicon, self.settings.typo_letters)
+        for (form, _), known, proposed, near in zip(queries, remembered, proposals, neighbours):
             options = {**known, **proposed, **near, form: None}
             spellings += options
             sizes.append(len(options))
@@ -173,26 +174,6 @@ class CandidateFinder:
             # Only the counts can delete a word: an empty proposal would lose text.
             proposals[index] = {s: p for s, p in some.items() if next(kept) and s.strip(_BLANK)}
         return proposals
-
-    def _mend_typos(self, proposals: Sequence[dict[str, float]]) -> list[dict[str, float]]:
-        """Where the tagger has no common word to offer, the neighbours of its first proposals in
-        the word list, each with that proposal's probability."""
-        mended: list[dict[str, float]] = [{}] * len(proposals)
-        lexicon = self.tagger.lexicon or self.vocabulary
-        firsts = [
-            (index, word, chance)
-            for index, some in enumerate(proposals if self.settings.typo_letters else ())
-            for word, chance in islice(some.items(), _MENDED_PROPOSALS)
-            if len(word) >= _SHORTEST_TYPO and word.isalpha()
-        ]
-        zipfs = lexicon.zipf([word for _, word, _ in firsts]).tolist() if firsts else []
-        settled = {first[0] for first, zipf in zip(firsts, zipfs) if zipf >= _COMMON_ZIPF}
-        if firsts := [first for first in firsts if first[0] not in settled]:
-            words = [word for _, word, _ in firsts]
-            found = lexicon.near(words, self.settings.typo_letters, _COMMON_ZIPF)
-            for (index, _, chance), near in zip(firsts, found):
-                mended[index] = dict.fromkeys(near[:_MOST_NEIGHBOURS], chance) | mended[index]
-        return mended
 
     def _features(
         self, queries: Sequence[Query], spellings: list[str], sizes: np.ndarray, raw: np.ndarray
