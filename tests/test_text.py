@@ -106,7 +106,7 @@ def test_every_apostrophe_reads_alike(apostrophe):
 def test_a_stretch_shortens_to_a_listed_word():
     counts = {"قررت": 90, "قرت": 5, "تشتت": 20, "تشتتت": 4, "كتير": 900, "كتيير": 30}
     alphabet = Alphabet().with_words([], counts, [])
-    assert [*map(alphabet.read, ["قررررت", "تشتتت", "كتييير"])] == ["قررت", "تشتتت", "كتير"]
+    assert [*map(alphabet.plain, ["قررررت", "تشتتت", "كتييير"])] == ["قررت", "تشتتت", "كتير"]
 
 
 @given(st.lists(st.text("ab ", min_size=1), min_size=1, max_size=5), st.text("abc "))

@@ -9,8 +9,8 @@ from thinc.api import Adam
 _HIDDEN = 48
 _BATCH = 128
 _LEARN_RATE = 0.01
-_EPOCHS = 10
-_MOST_STEPS = 6000
+_EPOCHS = 15
+_MOST_STEPS = 15_000
 _FEWEST_GROUPS = 100
 
 

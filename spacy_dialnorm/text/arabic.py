@@ -11,10 +11,10 @@ LETTER_FORMS = dict(zip("یےکڪھہەۃٱ", "ييككهههةا"))
 VARIANTS = LETTER_FORMS | dict.fromkeys(map(chr, [0x0640, *range(0x064B, 0x0660), 0x0670]), "")
 _VARIANT = re.compile(f"[{''.join(VARIANTS)}]")
 _PRESENTATION_FORM = re.compile("[\ufb50-\ufdf9\ufe80-\ufefc]+")
-_STRETCH = re.compile(r"([\u0621-\u064a])\1\1+")
+STRETCH = re.compile(r"([\u0621-\u064a])\1\1+")
 # Where a letter is more often double than single: الله, للبيت, ممكن.
 _DOUBLE = re.compile(r"(?:^[وفبي]?ا|^[وف]?)ل{3,}[^ل]|^م{3,}[^م]")
-_ANY = re.compile("|".join(p.pattern for p in (_STRETCH, _VARIANT, _PRESENTATION_FORM)))
+_ANY = re.compile("|".join(p.pattern for p in (STRETCH, _VARIANT, _PRESENTATION_FORM)))
 _REPEAT = re.compile(r"([\u0621-\u064a])\1+")
 _MOST_STRETCHES = 3
 # A word has three equal consonants in a row if it is this common beside its shorter form.
@@ -41,11 +41,11 @@ def plain_arabic(word: str, kept: Container[str] = (), geminates: Container[str]
         return known
     double = _DOUBLE.match(word)
     end = double.end() - 1 if double else 0
-    return _STRETCH.sub(lambda run: run[1] * (2 if run.end() == end else 1), word)
+    return STRETCH.sub(lambda run: run[1] * (2 if run.end() == end else 1), word)
 
 
 def _as_geminate(word: str, geminates: Container[str]) -> str | None:
-    parts = _STRETCH.split(word)
+    parts = STRETCH.split(word)
     if len(parts) > 2 * _MOST_STRETCHES + 1:
         return None
     choices = [(part * 2, part) if index % 2 else (part,) for index, part in enumerate(parts)]
@@ -55,8 +55,8 @@ def _as_geminate(word: str, geminates: Container[str]) -> str | None:
 def find_geminates(counts: Mapping[str, float]) -> Iterator[str]:
     """The words of a list whose repeated letters are spelling, and not emphasis."""
     for word in filter(_REPEAT.search, counts):
-        if _STRETCH.search(word):
-            shorter = (counts.get(_STRETCH.sub(run, word), 0) for run in (r"\1", r"\1\1"))
+        if STRETCH.search(word):
+            shorter = (counts.get(STRETCH.sub(run, word), 0) for run in (r"\1", r"\1\1"))
             if _TRIPLE.search(word) and counts[word] > _LEAST_TRIPLE_SHARE * max(shorter) > 0:
                 yield word
         elif counts[word] > counts.get(_REPEAT.sub(r"\1", word), 0):

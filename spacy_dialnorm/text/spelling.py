@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from os.path import commonprefix
 
-from .arabic import LETTER_FORMS, VARIANTS, find_geminates, plain_alefs, plain_arabic
+from .arabic import LETTER_FORMS, STRETCH, VARIANTS, find_geminates, plain_alefs, plain_arabic
 from .memo import Memo
 from .segments import APOSTROPHES, DIRECTION_MARK
 
@@ -126,6 +126,9 @@ class Alphabet:
         return plain_arabic(unicodedata.normalize("NFC", word), self.characters, self._geminates)
 
     def _read(self, word: str) -> str:
+        if word in self._geminates and STRETCH.search(word):
+            # It looks stretched, and any engine would shorten it.
+            return ""
         if len(word) <= MAX_WORD_LENGTH and self._letters.issuperset(word):
             return plain_arabic(word, self.characters, self._geminates)
         if len(word) > 4 * MAX_WORD_LENGTH or sum(map(bool, map(_script, word))) > MAX_WORD_LENGTH:
