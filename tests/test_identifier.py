@@ -1,4 +1,6 @@
 import pickle
+import random
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -6,8 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_dialnorm.core import storage
+from spacy_dialnorm.errors import DialnormError
+from spacy_dialnorm.identification import classifier
 from spacy_dialnorm.identification.identifier import Identifier
-from spacy_dialnorm.identification.ngrams import VIEWS, NGrams
+from spacy_dialnorm.identification.ngrams import VIEWS, NGrams, word_keys
 
 from .conftest import ROOT
 
@@ -104,3 +108,85 @@ def test_documents_without_words(toy):
     for identifier in (toy, Identifier()):
         found = identifier.identify([[], [[]], [[], ["42"]]])
         assert found == [(None, {}, []), (None, {}, [None]), (None, {}, [None, None])]
+
+
+def made_up(letters, count, seed=0, length=6):
+    """Sentences from a vocabulary of sixty words with these letters."""
+    rng = random.Random(letters)
+    words = ["".join(rng.choices(letters, k=rng.randint(3, 6))) for _ in range(60)]
+    rng.seed(seed)
+    return [rng.choices(words, k=length) for _ in range(count)]
+
+
+def taught(texts, priors=None):
+    identifier = Identifier()
+    identifier.priors = priors or {}
+    for label, sentences in texts.items():
+        for words in sentences:
+            identifier.add(words, label)
+    return reloaded(identifier)
+
+
+def dialects(identifier, sentences):
+    return [found.dialect for found in identifier.identify([[words] for words in sentences])]
+
+
+@given(st.lists(st.text("abc", min_size=2, max_size=6), min_size=1))
+def test_words_and_endings_have_the_keys_of_their_ngrams(words):
+    for word, keys in zip(words, word_keys(words).T.tolist()):
+        assert set(keys) <= set(NGrams([word], " ").keys.tolist())
+
+
+def test_domains_are_learned_apart_and_reported_as_their_label():
+    letters = {"hill@speech": "abc", "hill@posts": "def", "coast": "ghi", "standard": "jkl"}
+    letters |= {"foreign@one": "mno", "foreign@two": "pqr"}
+    identifier = taught({label: made_up(own, 60) for label, own in letters.items()})
+    assert identifier.labels == ("coast", "hill", "standard")
+    unseen = [made_up(own, 1, seed=1)[0] for own in letters.values()]
+    assert dialects(identifier, unseen) == ["hill", "hill", "coast", "standard", None, None]
+    assert np.allclose(identifier.classifier.predict(unseen).sum(1), 1)
+
+
+def test_further_text_joins_a_label_that_has_only_domains():
+    identifier = taught({"hill@speech": made_up("abc", 60), "standard": made_up("jkl", 60)})
+    for words in made_up("xyz", 20):
+        identifier.add(words, "hill")
+    assert identifier.to_data()["classes"] == ["standard", "hill@speech"]
+    assert dialects(identifier, made_up("xyz", 1, seed=1)) == ["hill"]
+
+
+def test_the_priors_of_labels_and_of_domains_decide_ambiguous_text():
+    texts = {"hill@posts": made_up("abc", 300), "standard": made_up("abc", 300, seed=1)}
+    unseen = made_up("abc", 20, seed=2)
+    for name, label in (("hill", "hill"), ("hill@posts", "hill"), ("standard", "standard")):
+        assert set(dialects(taught(texts, {name: 50.0}), unseen)) == {label}
+
+
+def test_one_dialect_word_decides_a_long_sentence():
+    def mixed(count, seed):
+        pairs = zip(made_up("abcdef", count, seed, 15), made_up("abcdeg", count, seed, 1))
+        return [standard + word for standard, word in pairs]
+
+    standard = made_up("abcdef", 300, length=16)
+    texts = {"hill": made_up("abcdeg", 300), "dialect@mixed": mixed(300, 1), "standard": standard}
+    identifier = taught(texts)
+    assert dialects(identifier, mixed(40, 2)).count("hill") >= 38
+    assert dialects(identifier, made_up("abcdef", 40, 3, 16)).count("standard") >= 38
+
+
+def test_training_memory_is_at_most_linear_in_the_labels(monkeypatch):
+    monkeypatch.setattr(classifier, "_MOST_ROWS", 20_000)
+
+    def peak(labels):
+        tracemalloc.start()
+        taught({f"place{n}": made_up("abcdef", 10, seed=n, length=2) for n in range(labels)})
+        _, most = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        return most
+
+    assert peak(120) < 3 * peak(40)
+
+
+def test_too_many_labels_are_refused():
+    with pytest.raises(DialnormError, match="at most 1000 labels, not 1001"):
+        taught({f"place{n}": [["word"]] for n in range(1001)})

@@ -8,7 +8,7 @@ import regex
 
 from spacy_dialnorm.labels import FOREIGN, NYNORSK, STANDARD, UNNAMED
 
-from ..labelled import LABELS, Post, labelled_posts
+from ..labelled import Post, labelled_posts
 from ..posts import read_posts
 from ..prepare_nb import REGIONS, speakers
 from . import germanic, texts
@@ -39,8 +39,7 @@ def as_typed(word: str, norm: str) -> tuple[str, str]:
 
 def written() -> list[Post]:
     """Tweets and made-up chat, without NorDial's development tweets."""
-    has_regions = (LABELS / "nb-regions.tsv").exists()
-    regions = {p.source: p.label for p in labelled_posts("nb", "regions")} if has_regions else {}
+    regions = {p.source: p.label for p in labelled_posts("nb", "regions")}
     reserved = set(read_posts("nordial/tweet_dev.json"))
     posts = [p._replace(label=regions.get(p.source, p.label)) for p in texts.written("nb")]
     return [post for post in posts if post.source not in reserved]

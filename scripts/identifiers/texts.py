@@ -12,7 +12,7 @@ import regex
 
 from spacy_dialnorm.labels import DOMAIN, FOREIGN
 
-from ..labelled import LABELS, Post, labelled_posts, made_up_posts
+from ..labelled import Post, labelled_posts, made_up_posts
 from ..posts import read_posts
 from ..resources import ASSETS, treebank_sentences, word_frequencies
 
@@ -100,8 +100,7 @@ def drawn(lang: str, count: int, label: str) -> list[Post]:
 
 def written(lang: str) -> list[Post]:
     """The real and the made-up dialect texts that have norms."""
-    real = labelled_posts(lang) if (LABELS / f"{lang}-posts.tsv").exists() else ()
-    return [*real, *made_up_posts(lang)]
+    return [*labelled_posts(lang), *made_up_posts(lang)]
 
 
 def norms(posts: Iterable[Post], label: str) -> list[Post]:

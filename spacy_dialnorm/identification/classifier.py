@@ -80,15 +80,6 @@ class Classifier:
             probabilities[chunk] = found @ self._to_labels
         return probabilities
 
-    def forget_names(self) -> None:
-        """Make the dialects unnamed, so that a new set of labels can take their place.
-
-        Their text still tells dialect from standard and foreign text.
-        """
-        for index in self._named:
-            self._classes[index] = f"{UNNAMED}{DOMAIN}{self._classes[index]}"
-        self._index_classes()
-
     def fit(
         self,
         sentences: Sequence[tuple[str, str]],
