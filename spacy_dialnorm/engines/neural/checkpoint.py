@@ -89,10 +89,20 @@ class Checkpoint:
         )
         return cls(AutoModelForSeq2SeqLM.from_config(config), tokenizer, max_length)
 
+    def add_control_tokens(self, controls: Iterable[str]) -> None:
+        """Make each control text one new token. A small model cannot learn to skip its bytes."""
+        if self.tokenizer.add_tokens(list(map(_control_token, controls)), special_tokens=True):
+            self.module.resize_token_embeddings(len(self.tokenizer), mean_resizing=False)
+
+    def prefix(self, control: str) -> str:
+        """What goes before an input: the control text's token if it has one, or else the text."""
+        token = _control_token(control)
+        return token if token in self.tokenizer.added_tokens_encoder else f"{control} "
+
     def make_room(self, controls: Iterable[str]) -> None:
         """Lower `max_length` so that a window fits the model after any of the control texts."""
         if positions := getattr(self.module.config, "max_position_embeddings", None):
-            longest = max((len(self._encode(f"{text} ")) for text in controls), default=0)
+            longest = max((len(self._encode(self.prefix(text))) for text in controls), default=0)
             self.max_length = min(self.max_length, positions - longest)
 
     def save_pretrained(self, folder: Path) -> None:
@@ -202,6 +212,11 @@ class Checkpoint:
             before = self._encode("1")
             self._token_texts[token] = self._decode([*before, token])[len(self._decode(before)) :]
         return self._token_texts[token]
+
+
+def _control_token(control: str) -> str:
+    # No window has a tab, so the same words in a user's text are never read as the token.
+    return f"<\t{control}>"
 
 
 @contextmanager

@@ -61,7 +61,7 @@ class Seq2SeqEngine(NeuralEngine):
         self._controls = dict(control_texts(self._control, self._name))
 
     def _prefix(self, dialect: str | None) -> str:
-        return f"{self._controls[dialect]} " if dialect in self._controls else ""
+        return self.network.prefix(self._controls[dialect]) if dialect in self._controls else ""
 
     def _make_network(self, data: dict[str, Any] | None) -> Network:
         from .checkpoint import Checkpoint
@@ -72,13 +72,17 @@ class Seq2SeqEngine(NeuralEngine):
             checkpoint = Checkpoint.from_name(self._name, self._max_length)
         else:
             checkpoint = Checkpoint.untrained(self._max_length)
+            checkpoint.add_control_tokens(self._controls.values())
         checkpoint.make_room(self._controls.values())
         return checkpoint
 
     def initialize(self, pairs: Sequence[Pair], resources: Resources) -> None:
         labels = {sentence.dialect or UNNAMED for sentence, _ in pairs} - {UNNAMED}
         if self._control == LABEL:
-            self._controls |= {label: f"{label}:" for label in sorted(labels)}
+            new = {label: f"{label}:" for label in sorted(labels - self._controls.keys())}
+            if not self._name:
+                self.network.add_control_tokens(new.values())
+            self._controls |= new
             self.network.make_room(self._controls.values())
         if self._controls and (missing := labels - self._controls.keys()):
             raise DialnormError(
