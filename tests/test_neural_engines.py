@@ -1,5 +1,7 @@
 """seq2seq and char_nmt, with tiny networks that are made here."""
 
+import io
+import json
 import pickle
 import shutil
 
@@ -24,6 +26,11 @@ PAIRS = [
     ("på baka", "påbaka", "A"),
 ]
 CHAR_NMT = {"@misc": "spacy_dialnorm.CharNMTEngine.v1", "width": 32}
+BART_SIZES = {"d_model": 32, "dropout": 0.0, "init_std": 0.1, "max_position_embeddings": 72} | {
+    f"{side}_{key}": size
+    for side in ("encoder", "decoder")
+    for key, size in {"layers": 1, "attention_heads": 2, "ffn_dim": 64}.items()
+}
 
 
 def seq2seq(name, **settings):
@@ -50,18 +57,30 @@ def make_bart():
     pieces = ["<s>", "<pad>", "</s>", "<unk>", "<mask>", *sorted(ByteLevel.alphabet()), "Ġv"]
     vocab = {piece: index for index, piece in enumerate(pieces)}
     tokenizer = transformers.BartTokenizer(vocab=vocab, merges=[("Ġ", "v")])
-    sizes = {"layers": 1, "attention_heads": 2, "ffn_dim": 64}
-    config = transformers.BartConfig(
-        vocab_size=len(tokenizer),
-        d_model=32,
-        dropout=0.0,
-        init_std=0.1,
-        max_position_embeddings=72,
-        **{f"{side}_{key}": n for side in ("encoder", "decoder") for key, n in sizes.items()},
-    )
+    config = transformers.BartConfig(vocab_size=len(tokenizer), **BART_SIZES)
     model = transformers.BartForConditionalGeneration(config)
     model.generation_config.update(min_length=56, no_repeat_ngram_size=1, forced_bos_token_id=0)
     return model, tokenizer
+
+
+def save_mbart(folder, tokenizer_class, rows, **settings):
+    """An mBART whose tokenizer is a sentencepiece file alone."""
+    from sentencepiece import SentencePieceTrainer
+
+    texts, pieces = [" ".join(pair) + " : 1" for pair in PAIRS], io.BytesIO()
+    barthez_ids = {"bos_id": 0, "pad_id": 1, "eos_id": 2, "unk_id": 3}
+    SentencePieceTrainer.train(
+        sentence_iterator=iter(texts),
+        model_writer=pieces,
+        vocab_size=32,
+        hard_vocab_limit=False,
+        minloglevel=2,
+        **(barthez_ids if tokenizer_class == "BarthezTokenizer" else {}),
+    )
+    config = transformers.MBartConfig(vocab_size=rows, **BART_SIZES, **settings)
+    transformers.MBartForConditionalGeneration(config).save_pretrained(folder)
+    (folder / "sentencepiece.bpe.model").write_bytes(pieces.getvalue())
+    (folder / "tokenizer_config.json").write_text(json.dumps({"tokenizer_class": tokenizer_class}))
 
 
 @pytest.fixture(scope="module")
@@ -71,6 +90,9 @@ def checkpoints(tmp_path_factory):
     for name, make in (("t5", make_t5), ("bart", make_bart)):
         for part in make():
             part.save_pretrained(folder / name)
+    save_mbart(folder / "barthez", "BarthezTokenizer", 40, decoder_start_token_id=2)
+    save_mbart(folder / "cc25", "MBartTokenizer", 64)
+    save_mbart(folder / "mbart50", "MBart50Tokenizer", 96, decoder_start_token_id=2)
     return folder
 
 
@@ -93,7 +115,7 @@ def check_round_trips(nlp, folder, delete=None):
             assert (text, scores) == (expected_text, pytest.approx(expected_scores, abs=1e-5))
 
 
-@pytest.mark.parametrize("architecture", ["t5", "bart"])
+@pytest.mark.parametrize("architecture", ["t5", "bart", "barthez", "cc25"])
 def test_seq2seq_learns_and_is_saved_whole(architecture, checkpoints, tmp_path):
     name = shutil.copytree(checkpoints / architecture, tmp_path / "checkpoint")
     engine = seq2seq(name, control={"A": "A", "B": "B"} if architecture == "t5" else "label")
@@ -102,6 +124,56 @@ def test_seq2seq_learns_and_is_saved_whole(architecture, checkpoints, tmp_path):
     assert all(0.5 < score < 1 for _, scores in results(nlp) for score in scores)
     assert normalized(nlp, "Ja eh vet 😀 http://a.se", "A") == "Jag vet 😀 http://a.se"
     check_round_trips(nlp, tmp_path / "pipeline", delete=name)
+
+
+@pytest.mark.parametrize(
+    ("architecture", "source", "target"),
+    [
+        ("barthez", "<s> X </s>", "</s> <s> X"),
+        ("cc25", "X </s> en_XX", "en_XX X"),
+        ("mbart50", "en_XX X </s>", "</s> en_XX X"),
+        ("t5", "X </s>", "<pad> X"),
+    ],
+)
+def test_special_tokens_are_those_of_pretraining(architecture, source, target, checkpoints):
+    nlp = trained(seq2seq(checkpoints / architecture), [("ja", "ja")], 0)
+    network, calls = nlp.get_pipe("dialect_normalizer").engine.network, []
+    network.module.register_forward_pre_hook(
+        lambda module, args, kwargs: calls.append(kwargs), with_kwargs=True
+    )
+
+    def tokens(call, name):
+        text = " ".join(network.tokenizer.convert_ids_to_tokens(calls[call][name][0].tolist()))
+        return text.replace(" ".join(network.tokenizer.tokenize("ja")), "X")
+
+    nlp.update([make_example(nlp, "ja", "ja")])
+    assert (tokens(0, "input_ids"), tokens(0, "decoder_input_ids")) == (source, target)
+    nlp("ja")
+    assert tokens(1, "decoder_input_ids") == target.split()[0]
+
+
+def test_a_control_text_is_one_token_for_a_model_from_nothing(tmp_path):
+    pairs = [("شو", "شو", "BEI"), ("شو", "ايه", "CAI")]
+    nlp = trained(seq2seq(None, control="dialect_phrase", max_distance=None), pairs, 40, 0.003)
+    nlp.to_disk(tmp_path)
+    nlp = spacy.load(tmp_path)
+    lengths = []
+    nlp.get_pipe("dialect_normalizer").engine.network.module.get_encoder().register_forward_hook(
+        lambda module, args, output: lengths.append(output[0].shape[1])
+    )
+    assert [normalized(nlp, "شو", dialect) for dialect in ("BEI", "CAI")] == ["شو", "ايه"]
+    # The same words in a user's text are bytes like any others.
+    normalized(nlp, "في بيروت منقول", "BEI")
+    assert lengths == [1 + len(text.encode()) + 1 for text in ("شو", "شو", "في بيروت منقول")]
+
+
+def test_the_labels_of_the_corpus_get_tokens():
+    nlp = trained(seq2seq(None, control="label"), PAIRS[:1], 1)
+    engine = nlp.get_pipe("dialect_normalizer").engine
+    network = engine.network
+    assert len(network.tokenizer.tokenize(network.prefix("A:"))) == 1
+    # As in a pipeline of release 0.2.0, a text that has no token is spelled out.
+    assert network.prefix("B:") == "B: "
 
 
 def test_word_scores_multiply_to_the_model_s_probability(checkpoints):

@@ -16,7 +16,7 @@ from spacy_dialnorm.core import storage
 from spacy_dialnorm.corpus.docs import to_doc
 from spacy_dialnorm.corpus.m2 import edits_for
 from spacy_dialnorm.corpus.readers import read_corpus
-from spacy_dialnorm.engines.neural import engine as neural
+from spacy_dialnorm.engines.neural import neural_engine as neural
 from spacy_dialnorm.evaluation.measures import score_norms
 from spacy_dialnorm.evaluation.predictions import predict
 

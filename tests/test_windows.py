@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from spacy_dialnorm.components.normalizer import DialectNormalizer
 from spacy_dialnorm.engines.base import Sentence
-from spacy_dialnorm.engines.neural.engine import NeuralEngine
 from spacy_dialnorm.engines.neural.guard import Guard
 from spacy_dialnorm.engines.neural.hypotheses import Hypothesis
+from spacy_dialnorm.engines.neural.neural_engine import NeuralEngine
 from spacy_dialnorm.engines.neural.windows import windows
 from spacy_dialnorm.text.segments import WORD, segment
 

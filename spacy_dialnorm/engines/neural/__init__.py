@@ -1,1 +1,1 @@
-"""What the engines that generate text with a PyTorch network share."""
+"""The engines that generate text with a PyTorch network: seq2seq and char_nmt."""

@@ -21,7 +21,11 @@ PUBLISHED = {"camel-lab/arat5-coda-did": "dialect_phrase"}
 
 
 def control_texts(control: str | Mapping[str, str] | None, name: str | None) -> Mapping[str, str]:
-    """The text for each dialect, from the setting `control`, or else by the checkpoint's `name`."""
+    """The control text for each dialect.
+
+    control: the name of a set, a table by dialect, or None for the checkpoint's own.
+    name: the checkpoint.
+    """
     if control is None:
         control = PUBLISHED.get(str(name).lower(), "none")
     if not isinstance(control, str):

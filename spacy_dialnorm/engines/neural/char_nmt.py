@@ -6,7 +6,7 @@ from typing import Any
 from ...errors import DialnormError
 from ...text.segments import PROTECTED
 from ..base import Pair, Resources
-from .engine import Network, NeuralEngine
+from .neural_engine import Network, NeuralEngine
 
 CHUNK_SIZES = range(1, 6)
 

@@ -14,19 +14,25 @@ _MARK = regex.compile(r"[^\w' -]")
 
 
 class Guard:
-    """Allows the changes seen in training, and those within `max_distance` of the source word."""
+    """Allows the changes seen in training, and those within `max_distance` of the source word.
+
+    max_distance: the share of a word's letters that may change. None allows any output.
+    seen: the changes seen so far, as pairs of a word and its norm.
+    """
 
     def __init__(self, max_distance: float | None, seen: Iterable[Iterable[str]] = ()) -> None:
         self._max_distance = max_distance
         self.seen = {tuple(change) for change in seen}
 
     def learn(self, pairs: Iterable[Pair]) -> None:
+        """Allow the changes in `pairs` from now on."""
         for sentence, gold in pairs:
             for word, norm, score in zip(sentence.words, gold.norms, gold.scores):
                 if score and norm != word:
                     self.seen.add((word, norm))
 
     def allows(self, word: str, norm: str) -> bool:
+        """Whether the generated `norm` may replace `word`."""
         if UNKNOWN in norm:
             return False
         if self._max_distance is None or norm == word or (word, norm) in self.seen:

@@ -30,7 +30,15 @@ def write_hypotheses(
     guard: Guard,
     alternatives: int,
 ) -> None:
-    """Write the first hypothesis. A word that falls back to its source gets the score 0."""
+    """Write the first hypothesis. A word that falls back to its source gets the score 0.
+
+    sentence: the source.
+    output: its normalization, which is changed in place.
+    span: the window of the sentence.
+    hypotheses: what was generated for the window, the best first.
+    guard: decides which words fall back.
+    alternatives: the most norms to list for a word.
+    """
     if not hypotheses:
         output.scores[span] = [0.0] * (span.stop - span.start)
         return

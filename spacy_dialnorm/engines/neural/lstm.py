@@ -14,6 +14,8 @@ State = tuple[Tensor, ...]
 
 
 class Encoded(NamedTuple):
+    """What the decoder attends to, by source and position."""
+
     """What the decoder attends to."""
 
     values: Tensor
@@ -22,7 +24,11 @@ class Encoded(NamedTuple):
 
 
 class EncoderDecoder(nn.Module):
-    """A bidirectional LSTM encoder, and an LSTM decoder that attends to it."""
+    """A bidirectional LSTM encoder, and an LSTM decoder that attends to it.
+
+    symbols: the size of the alphabet, with the special symbols.
+    width: the size of the embeddings and of the states.
+    """
 
     def __init__(self, symbols: int, width: int) -> None:
         super().__init__()
@@ -39,6 +45,7 @@ class EncoderDecoder(nn.Module):
         return dropout(values, self.drop, self.training)
 
     def encode(self, sources: Tensor) -> tuple[Encoded, State]:
+        """The encoding of the padded `sources`, and the decoder's first state."""
         is_padding = sources == PAD
         lengths = (~is_padding).sum(1).cpu()
         embedded = self._dropout(self.source_embedding(sources))

@@ -7,7 +7,7 @@ from ...errors import DialnormError
 from ...labels import UNNAMED
 from ..base import Pair, Resources
 from .arabic_controls import LABEL, control_texts
-from .engine import Network, NeuralEngine
+from .neural_engine import Network, NeuralEngine
 
 _LEAST_LENGTH = 16
 
@@ -64,7 +64,7 @@ class Seq2SeqEngine(NeuralEngine):
         return self.network.prefix(self._controls[dialect]) if dialect in self._controls else ""
 
     def _make_network(self, data: dict[str, Any] | None) -> Network:
-        from .checkpoint import Checkpoint
+        from .hugging_face import Checkpoint
 
         if data:
             checkpoint = Checkpoint.from_data(data, self._max_length)

@@ -1,4 +1,4 @@
-"""Between text and the network's symbols."""
+"""The network of char_nmt: converts between text and the LSTM's symbols."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -8,16 +8,20 @@ from torch.nn.functional import nll_loss
 from torch.nn.utils.rnn import pad_sequence
 
 from ..forms import JOIN
-from .engine import Lesson
 from .hypotheses import Hypothesis
 from .lstm import END, PAD, START, EncoderDecoder
+from .neural_engine import Lesson
 
 _GAP = "_"
 _FIRST_SYMBOL = END + 1
 
 
 class Translator:
-    """The LSTM with its alphabet, as a `Network`."""
+    """The LSTM with its alphabet, as a `Network`.
+
+    characters: those that it reads and writes.
+    width: the size of the embeddings and of the LSTMs' states.
+    """
 
     max_length = 400
 
@@ -78,6 +82,7 @@ class Translator:
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> "Translator":
+        """The translator that `to_data` gave `data` for."""
         translator = cls(data["characters"], data["width"])
         weights = {name: torch.tensor(array) for name, array in data["weights"].items()}
         translator.module.load_state_dict(weights)

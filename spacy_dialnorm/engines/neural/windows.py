@@ -12,6 +12,11 @@ def windows(
     """Spans within both limits, which end at a space where they can.
 
     A segment with no size is in no span, so the network can neither see nor change it.
+
+    sentence: what is cut.
+    sizes: the tokens that each of its segments takes.
+    most_size: the most tokens in a span.
+    most_words: the most words in a span, or None for no limit.
     """
     start = 0
     while start < len(sizes):

@@ -50,7 +50,8 @@ class Network(Protocol):
     def generate(self, sources: Sequence[str], beams: int) -> list[list[Hypothesis]]:
         """For each source, the outputs that came to an end, the best first."""
 
-    def to_data(self) -> dict[str, Any]: ...
+    def to_data(self) -> dict[str, Any]:
+        """The weights and the vocabulary, as plain data and arrays."""
 
 
 class NeuralEngine(Engine):
@@ -89,6 +90,7 @@ class NeuralEngine(Engine):
 
     @property
     def network(self) -> Any:
+        """The `Network`, which is made or loaded at first use."""
         with _LOADING:
             if self._network is None:
                 self._attach(self._make_network(None))
@@ -127,7 +129,7 @@ class NeuralEngine(Engine):
             found.update(zip(sources[batch], self.network.generate(sources[batch], self._beams)))
         outputs = [unchanged(sentence) for sentence in sentences]
         for sentence, output, some in zip(sentences, outputs, spans):
-            # Nothing vouches for a word that the network cannot read.
+            # A word that the network cannot read gets the score 0.
             output.scores = [float(kind != WORD) for kind in sentence.kinds]
             # From the right, so that a word that falls back has no say in the window before it.
             for span, source in reversed(some):

@@ -18,18 +18,11 @@ from transformers import (
 from transformers.utils import logging
 
 from ...errors import DialnormError
-from .engine import Lesson
 from .guard import UNKNOWN
 from .hypotheses import Hypothesis
+from .neural_engine import Lesson
+from .special_tokens import special_tokens
 
-# All else is dropped: a summarizer's least length or ban on repeats would force changes.
-_GENERATION_SETTINGS = (
-    "bos_token_id",
-    "decoder_start_token_id",
-    "eos_token_id",
-    "forced_bos_token_id",
-    "pad_token_id",
-)
 _IGNORED = -100
 _CONTROL_POSITIONS = 128
 _CACHE_SIZE = 200_000
@@ -38,30 +31,42 @@ _SHARD_SIZE = "1GB"
 
 
 class Checkpoint:
-    """A Hugging Face encoder-decoder and its tokenizer, as a `Network`."""
+    """A Hugging Face encoder-decoder and its tokenizer, as a `Network`.
+
+    module: the encoder-decoder.
+    tokenizer: its tokenizer.
+    max_length: the most tokens in an input or an output, not counting the control text.
+    """
 
     def __init__(self, module: Any, tokenizer: Any, max_length: int) -> None:
         self.module, self.tokenizer, self.max_length = module, tokenizer, max_length
-        settings = {name: getattr(module.generation_config, name) for name in _GENERATION_SETTINGS}
-        module.generation_config = GenerationConfig(**settings)
+        self._special = special_tokens(tokenizer, module.generation_config)
+        # All else is dropped: a summarizer's least length or ban on repeats would force changes.
+        module.generation_config = GenerationConfig(
+            decoder_start_token_id=self._special.start,
+            forced_bos_token_id=module.generation_config.forced_bos_token_id,
+            eos_token_id=self._special.end,
+            pad_token_id=tokenizer.pad_token_id,
+        )
         self._sizes: dict[str, int | None] = {}
         self._token_texts: dict[int, str] = {}
 
     @classmethod
     def from_name(cls, name: str, max_length: int, **options: bool) -> "Checkpoint":
+        """Load `name`, from the hub or a folder. `options` go to `from_pretrained`."""
         try:
             # spaCy's optimizer works in single precision.
             module = AutoModelForSeq2SeqLM.from_pretrained(
                 name, dtype=torch.float32, trust_remote_code=False, **options
             )
             tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+            return cls(module, tokenizer, max_length)
         except (OSError, ValueError) as error:
             cause = str(error).partition("\n")[0]
             raise DialnormError(
                 f"Cannot load '{name}'. Give the name or the folder of a Hugging Face "
                 f"encoder-decoder that needs no code of its own. {cause}"
             ) from error
-        return cls(module, tokenizer, max_length)
 
     @classmethod
     def untrained(cls, max_length: int) -> "Checkpoint":
@@ -106,16 +111,19 @@ class Checkpoint:
             self.max_length = min(self.max_length, positions - longest)
 
     def save_pretrained(self, folder: Path) -> None:
+        """Write the model and its tokenizer to `folder`, for `transformers` to load."""
         self.module.save_pretrained(folder, max_shard_size=_SHARD_SIZE)
         self.tokenizer.save_pretrained(folder)
 
     def to_data(self) -> dict[str, Any]:
+        """The content of each file that `save_pretrained` writes, by its name."""
         with _scratch_folder() as folder:
             self.save_pretrained(folder)
             return {file.name: file.read_bytes() for file in sorted(folder.iterdir())}
 
     @classmethod
     def from_data(cls, data: dict[str, Any], max_length: int) -> "Checkpoint":
+        """The checkpoint that `to_data` gave `data` for."""
         with _scratch_folder() as folder:
             for name, content in data.items():
                 (folder / Path(name).name).write_bytes(content)
@@ -142,7 +150,9 @@ class Checkpoint:
         tensors = [torch.tensor(row) for row in rows]
         return pad_sequence(tensors, batch_first=True, padding_value=value).to(self.module.device)
 
-    def _inputs(self, rows: Sequence[Sequence[int]]) -> dict[str, Any]:
+    def _inputs(self, sources: Sequence[str]) -> dict[str, Any]:
+        texts = self.tokenizer(list(sources), add_special_tokens=False).input_ids
+        rows = [[*self._special.before_source, *ids, *self._special.after_source] for ids in texts]
         return {
             "input_ids": self._pad(rows, self.tokenizer.pad_token_id),
             "attention_mask": self._pad([[1] * len(row) for row in rows], 0),
@@ -150,14 +160,21 @@ class Checkpoint:
 
     def loss(self, lessons: Sequence[Lesson], drop: float) -> Any:
         """The model keeps its own dropout."""
-        sources = self.tokenizer([lesson.source for lesson in lessons]).input_ids
-        targets = self.tokenizer(text_target=[lesson.target for lesson in lessons]).input_ids
-        labels = self._pad([target[: self.max_length] for target in targets], _IGNORED)
-        return self.module(**self._inputs(sources), labels=labels, use_cache=False).loss
+        special, targets = self._special, [lesson.target for lesson in lessons]
+        texts = self.tokenizer(text_target=targets, add_special_tokens=False).input_ids
+        labels = [[*special.before_target, *ids, special.end][: self.max_length] for ids in texts]
+        # Left to itself, mBART would start from the last label, and not as generation does.
+        previous = [[special.start, *row[:-1]] for row in labels]
+        return self.module(
+            **self._inputs([lesson.source for lesson in lessons]),
+            decoder_input_ids=self._pad(previous, self.tokenizer.pad_token_id),
+            labels=self._pad(labels, _IGNORED),
+            use_cache=False,
+        ).loss
 
     @torch.no_grad()
     def generate(self, sources: Sequence[str], beams: int) -> list[list[Hypothesis]]:
-        inputs = self._inputs(self.tokenizer(list(sources)).input_ids)
+        inputs = self._inputs(sources)
         mask = inputs["attention_mask"]
         encoded = self.module.get_encoder()(**inputs)
         states = encoded[0]
@@ -180,8 +197,8 @@ class Checkpoint:
             ).logits
             log_probs = logits.gather(2, ids[:, 1:, None])[..., 0] - logits.logsumexp(2)
             for hypotheses, row, values in zip(found, ids[:, 1:].tolist(), log_probs.tolist()):
-                if self.tokenizer.eos_token_id in row:
-                    end = row.index(self.tokenizer.eos_token_id) + 1
+                if self._special.end in row:
+                    end = row.index(self._special.end) + 1
                     hypotheses.append(self._hypothesis(row[:end], values))
         return found
 
