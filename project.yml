@@ -25,7 +25,8 @@ directories: [assets, configs, corpus, metrics, packages, scripts, training]
 workflows:
   all: [fetch, convert, train-identifier, train, evaluate, package]
   own: [convert-own, train-own, evaluate-own, package-own]
-  tagging: [fetch-tagging, train-taggers, evaluate-tagging]
+  tagging: [fetch-tagging, fetch-arabic, train-taggers, evaluate-tagging]
+  arabic-tagger: [fetch-arabic, train-arabic-tagger]
   paper-arabic: [fetch-arabic, compare-arabic]
   paper-swedish: [fetch-swedish, compare-swedish]
 
@@ -168,9 +169,9 @@ commands:
     no_skip: true
 
   - name: train-taggers
-    help: Train small taggers on standard Arabic, Norwegian and Swedish.
+    help: Train small taggers on standard Norwegian and Swedish.
     script:
-      - python -m scripts.tagging.train
+      - python -m scripts.tagging.train_standard
     deps:
       - assets/verified/tagging.md5
       - configs/tagger.cfg
@@ -178,10 +179,30 @@ commands:
     outputs:
       - training/taggers
 
+  - name: train-arabic-tagger
+    help: Train the Arabic tagger and lemmatizer on the tagged posts and the open lexicons.
+    script:
+      - python -m scripts.tagging.train_arabic training/arabic_tagger
+    deps:
+      - assets/labels/ar-posts.tsv
+      - assets/labels/ar-tags.tsv
+      - scripts/tagging
+      - spacy_dialnorm/tagging/arabic
+    outputs:
+      - training/arabic_tagger
+
+  - name: bundle-arabic-tagger
+    help: Replace the bundled Arabic tagger, which git tracks, with the trained one. In no workflow.
+    script:
+      - python -m scripts.tagging.bundle_arabic training/arabic_tagger
+    deps:
+      - training/arabic_tagger
+    no_skip: true
+
   - name: evaluate-tagging
     help: Measure tagging accuracy and overhead, and write them into docs/tagging.md.
     script:
-      - python -m scripts.tagging.evaluate
+      - python -m scripts.tagging.measure
     no_skip: true
 
   - name: fetch-arabic

@@ -10,7 +10,8 @@ import regex
 from spacy.util import load_language_data, registry
 
 from spacy_dialnorm.files.lines import replacing
-from spacy_dialnorm.tagging.conventions import DATA, form_key
+from spacy_dialnorm.tagging.conventions import form_key
+from spacy_dialnorm.tagging.languages import DATA
 from spacy_dialnorm.text.arabic import plain_alefs
 
 from .resources import word_frequencies

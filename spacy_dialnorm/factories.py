@@ -146,3 +146,11 @@ def make_tagger(
         recognizers=[pipe for _, pipe in nlp.components if isinstance(pipe, EntityRecognizer)],
         scorer=scorer,
     )
+
+
+@Language.factory("arabic_tagger", assigns=["token.pos", "token.tag", "token.lemma"])
+def make_arabic_tagger(nlp: Language, name: str) -> Callable:
+    """An `ArabicTagger` without weights, for the bundled tagger to be loaded into."""
+    from .tagging.arabic.arabic_tagger import ArabicTagger
+
+    return ArabicTagger(name)

@@ -316,3 +316,15 @@ def test_a_tagger_trains_on_the_norms(tmp_path):
     doc = spacy.load(tmp_path / "model-last")("das isch nid guet gsy")
     assert [token.tag_ for token in doc] == words
     assert doc[2].norm_ == "nicht"
+
+
+def test_a_function_may_give_lemmas_and_features():
+    def annotate(words):
+        return [{"pos": "NOUN", "lemma": word.upper(), "morph": {"Case": "Nom"}} for word in words]
+
+    doc = DialectTagger(BLANK.vocab, annotate)(with_norms("a>b", "\n"))
+    found = [(token.pos_, token.tag_, token.lemma_, str(token.morph)) for token in doc]
+    assert found == [("NOUN", "", "B", "Case=Nom"), ("SPACE", "", "\n", "")]
+    for wrong in ({"pos": "noun"}, {"lema": "a"}, {"lemma": None}):
+        with pytest.raises(DialnormError, match="one dict"):
+            DialectTagger(BLANK.vocab, lambda words, found=wrong: [found])(with_norms("a"))

@@ -38,7 +38,7 @@ def test_the_workflow_is_valid():
     assert b"configs/sv.cfg" in result.stdout
 
 
-@pytest.mark.parametrize("workflow", ["tagging", "paper-arabic", "paper-swedish"])
+@pytest.mark.parametrize("workflow", ["tagging", "arabic-tagger", "paper-arabic", "paper-swedish"])
 def test_workflows_name_scripts_that_exist(workflow):
     project = srsly.read_yaml(ROOT / "project.yml")
     commands = {command["name"]: command["script"] for command in project["commands"]}

@@ -1,6 +1,7 @@
 """Tagged sentences, as each language's tagger and its test sets have them."""
 
 import csv
+import json
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from itertools import groupby
@@ -8,7 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from spacy_dialnorm.files.lines import read_lines
+from spacy_dialnorm.files.lines import read_lines, read_text
+from spacy_dialnorm.tagging.arabic.camel_tagger import UPOS_OF_CAMEL
 from spacy_dialnorm.tagging.parts import Part, main_part
 
 from ..prepare_nb import utterances
@@ -21,6 +23,7 @@ class Tagged(NamedTuple):
     tag: str | None
     space: bool = True
     norm: str | None = None
+    lemma: str = ""
 
 
 Sentence = list[Tagged]
@@ -50,6 +53,7 @@ UPOS_OF_QCRI = {
     **dict.fromkeys(("FUT_PART", "NEG_PART", "PROG_PART"), "PART"),
     **{"CONJ": "CCONJ", "PREP": "ADP", "PUNC": "PUNCT", "V": "VERB"},
 }
+TWEET_GROUPS = "egy", "glf", "lev", "mgr"
 PROCLITICS = frozenset("وفبلكس")
 ENCLITICS = frozenset("ه ها هم هما هن ك كما كم كن ي ني نا".split())
 # Hesitations, broken-off words and punctuation.
@@ -81,13 +85,6 @@ def noah(genre: str) -> list[Sentence]:
     return [
         [Tagged(word.text.strip(), word.attrib["pos"].rstrip("+")) for word in words if word.text]
         for words in ElementTree.parse(ASSETS / f"noah/{genre}.xml").iter("s")
-    ]
-
-
-def with_upos(sentences: Iterable[Sentence]) -> list[Sentence]:
-    return [
-        [word._replace(tag=UPOS_OF_STTS.get(word.tag or "", "X")) for word in sentence]
-        for sentence in sentences
     ]
 
 
@@ -182,6 +179,21 @@ def tweets(group: str) -> Iterator[Sentence]:
             for row in tweet
             if row["Word"] and row["Word"] != "EOS"
         ]
+
+
+def lebanese() -> Iterator[Sentence]:
+    """Posts as written, with their CODA and the stems' lemmas. Punctuation is not scored."""
+    for post in json.loads(read_text(ASSETS / "shami-coda/dev.json")):
+        sentence = []
+        for text, norm, segments in zip(post["raw"], post["coda"], post["segments"]):
+            parts = [
+                Part(each["text"], tag, "", "", without_marks(each["lemma"]).strip(), "", "")
+                for each in segments
+                if (tag := UPOS_OF_CAMEL.get(each["pos"].lower(), "X")) != "PUNCT"
+            ]
+            stem = parts[main_part(parts)] if parts else Part(*[""] * 7)
+            sentence.append(Tagged(text.strip(), stem.pos or None, True, norm.strip(), stem.lemma))
+        yield [word for word in sentence if word.text]
 
 
 def swedish_standard(split: str) -> list[Sentence]:

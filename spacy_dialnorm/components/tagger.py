@@ -12,11 +12,13 @@ from spacy.tokens import Doc
 from spacy.util import minibatch
 from spacy.vocab import Vocab
 
-from ..attributes.dialects import is_identified, token_dialect
+from ..attributes.dialects import _REGIONS, is_identified, token_dialect
+from ..attributes.keys import key, user_data
 from ..errors import DialnormError
 from ..labels import LEFT_ALONE
 from ..tagging import inner_pipeline
-from ..tagging.conventions import Conventions, conventions_of
+from ..tagging.conventions import Conventions
+from ..tagging.languages import CLITICS, conventions_of
 from ..tagging.normalized_words import Word, make_doc, read_words, split_sentences
 from ..tagging.parts import register_parts
 from ..tagging.scorer import score_tagger
@@ -135,7 +137,7 @@ class DialectTagger(Pipe):
             return [(words, next(tagged) if words else new) for words, new in prepared]
         for doc, (words, new) in zip(docs, prepared):
             sentences = [
-                (part, [_dialect(doc, words[part])] if self._reads_dialect else [])
+                (part, [_region(doc, words[part])] if self._reads_dialect else [])
                 for part in split_sentences(words, doc)
             ]
             tag_with(tagger, new, sentences)
@@ -162,6 +164,7 @@ class DialectTagger(Pipe):
                 inner_pipeline.check_tokens(tagged, len(words))
                 transfer = Transfer(doc, words, tagged)
                 transfer.copy_tags(conventions.joined_tags if conventions else {})
+                transfer.tag_clitics(CLITICS.get(self.vocab.lang, {}))
                 transfer.copy_sentences()
                 transfer.copy_entities(replaced)
 
@@ -204,6 +207,12 @@ class DialectTagger(Pipe):
 
 def _dialect(doc: Doc, sentence: Sequence[Word]) -> str | None:
     return token_dialect(doc, doc[sentence[0].tokens[0]].idx)
+
+
+def _region(doc: Doc, sentence: Sequence[Word]) -> str | None:
+    dialect, start = _dialect(doc, sentence), doc[sentence[0].tokens[0]].idx
+    named, region = user_data(doc).get(key(_REGIONS, start), (None, None))
+    return region if dialect and named == dialect else dialect
 
 
 def _is_dialect(doc: Doc, sentence: Sequence[Word]) -> bool:

@@ -1,25 +1,15 @@
-"""Writes normalized words the way that the standard language's taggers have learned to see them.
+"""Writes normalized words the way that the standard language's taggers have learned to see them."""
 
-A language has `data/LANG.json`, with the fields of `Conventions`, and may have `data/LANG.txt.gz`,
-with the usual written forms of its words.
-"""
-
-import gzip
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
-from pathlib import Path
+from functools import lru_cache
 from typing import Any
 
 import regex
-import srsly
 
 from ..text.arabic import plain_alefs
 from .normalized_words import Word
 
-DATA = Path(__file__).with_name("data")
-_SHORTEST_PART, _LONGEST_PART = 4, 20
-_LONGEST_ABBREVIATION = 4
 _CACHE_SIZE = 50_000
 _STRETCHED = regex.compile(r"([\p{L}!?.])\1{2,}")
 
@@ -44,6 +34,7 @@ class Rule:
         self._after, self._before = regex.compile(self.after), regex.compile(self.before)
 
     def apply(self, text: str, earlier: list[Word], following: str) -> str:
+        """The word's new text. A comma goes into `earlier`, the words before it."""
         has_comma = len(earlier) > 1 and earlier[-1].text == ","
         previous = earlier[-1 - has_comma].text if earlier else ""
         if not (self._after.fullmatch(previous) and self._before.fullmatch(following)):
@@ -55,36 +46,37 @@ class Rule:
 
 @dataclass
 class Conventions:
-    # Standard words for the dialect's own, which normalization only respells.
+    """How a standard language writes what normalization leaves as it is.
+
+    replacements: standard words for the dialect's own, by their `form_key`.
+    rules: the fields of each `Rule`. A word's first rule that changes it is its last.
+    full_stop: what to add to a sentence that has no end punctuation.
+    joined_tags: the tag of a whole token, by the tags of its parts.
+    forms: the usual written forms of words.
+    """
+
     replacements: dict[str, str] = field(default_factory=dict)
-    # The fields of each `Rule`. A word's first rule that changes it is its last.
     rules: list[dict[str, Any]] = field(default_factory=list)
-    # After these, a word that is written both ways takes the capital.
-    determiners: list[str] = field(default_factory=list)
     full_stop: str = ""
-    # The tag of a whole token, by the tags of its parts.
     joined_tags: dict[str, str] = field(default_factory=dict)
     forms: Sequence[str] = ()
 
     def __post_init__(self) -> None:
-        keyed = list(zip(form_key("\n".join(self.forms)).split("\n"), self.forms))
-        self._capital = {key: form for key, form in keyed if form[0].isupper()}
-        self._plain = {key: form for key, form in keyed if not form[0].isupper()}
-        self._determiners = frozenset(self.determiners)
+        self._index(zip(form_key("\n".join(self.forms)).split("\n"), self.forms))
         self._rules: dict[str, list[Rule]] = {}
         for rule in (Rule(**fields) for fields in self.rules):
             for word in rule.words:
                 self._rules.setdefault(word, []).append(rule)
         self._form = lru_cache(_CACHE_SIZE)(self._usual_form)
 
+    def _index(self, forms: Iterable[tuple[str, str]]) -> None:
+        self._forms = dict(forms)
+
     def apply(self, sentence: Sequence[Word]) -> list[Word]:
+        """The words of a sentence as the standard writes them, with any added punctuation."""
         texts = [word.text for word in sentence]
-        # A writer who uses capitals is right about the words that can go either way.
-        has_capitals = any(map(str.istitle, texts[1:]))
         words: list[Word] = []
-        for word, previous, following in zip(sentence, ["", *texts], [*texts[1:], ""]):
-            nominal = not has_capitals and self._is_nominal(previous, following)
-            text = self._form(word.text, nominal)
+        for word, text, following in zip(sentence, self._respell(texts), [*texts[1:], ""]):
             for rule in self._rules.get(text, ()):
                 if text in rule.words:
                     text = rule.apply(text, words, following)
@@ -94,58 +86,23 @@ class Conventions:
             words[last - 1 : last] = _followed_by(words[last - 1], self.full_stop)
         return words
 
-    def _is_nominal(self, previous: str, following: str) -> bool:
-        """Whether a word stands between a determiner and something other than a noun."""
-        return previous.lower() in self._determiners and not self._form(following, False).istitle()
+    def _respell(self, texts: Sequence[str]) -> Iterator[str]:
+        return map(self._form, texts)
 
-    def _usual_form(self, text: str, nominal: bool) -> str:
+    def _usual_form(self, text: str) -> str:
         text = self._unstretched(text)
         key = form_key(text)
-        if new := self.replacements.get(key):
-            return _capitalize(new) if text[0].isupper() else new
-        capital, plain = self._capital.get(key), self._plain.get(key)
-        if text.isupper() and len(text) > _LONGEST_ABBREVIATION:
-            return plain or capital or text
-        if not text.isalpha() or text[1:] != text[1:].lower():
-            return text
-        if capital and (nominal or not plain or text[0].isupper()):
-            form = capital
-        else:
-            form = plain or (_capitalize(text) if self._ends_in_noun(key) else text)
-        # A ß or a hamza that the writer chose stands.
-        letters = form if text.lower() == key else text
-        return _capitalize(letters) if form[0].isupper() or text[0].isupper() else letters
+        # Letters that the writer chose, such as a hamza, stand.
+        return self.replacements.get(key) or (self._forms.get(key, text) if text == key else text)
 
     def _unstretched(self, text: str) -> str:
         """`sooo` and `!!!` without their emphasis. Words such as `Schifffahrt` are known."""
         for form in (text, _STRETCHED.sub(r"\1", text), _STRETCHED.sub(r"\1\1", text)):
             key = form_key(form)
-            if key in self._plain or key in self._capital or key in self.replacements:
+            if key in self._forms or key in self.replacements:
                 return form
         return text
-
-    def _ends_in_noun(self, key: str) -> bool:
-        """A compound is written like its last part."""
-        for start in range(max(len(key) - _LONGEST_PART, 3), len(key) - _SHORTEST_PART + 1):
-            if key[start:] in self._plain:
-                return False
-            if key[start:] in self._capital:
-                return True
-        return False
 
 
 def _followed_by(word: Word, mark: str) -> list[Word]:
     return [Word(word.text, False, word.tokens), Word(mark, word.space, ())]
-
-
-def _capitalize(word: str) -> str:
-    return word[0].title() + word[1:]
-
-
-@cache
-def conventions_of(lang: str) -> Conventions | None:
-    settings, forms = DATA / f"{lang}.json", DATA / f"{lang}.txt.gz"
-    if not settings.exists():
-        return None
-    words = gzip.decompress(forms.read_bytes()).decode().split() if forms.exists() else []
-    return Conventions(**dict(srsly.read_json(settings)), forms=words)  # type: ignore[arg-type]

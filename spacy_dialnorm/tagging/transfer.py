@@ -9,6 +9,7 @@ from spacy.attrs import DEP, ENT_IOB, HEAD, LEMMA, MORPH, POS, SENT_START, TAG
 from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
+from ..attributes.norms import read_norm
 from .normalized_words import Word, given_starts
 from .parts import Part, main_part, write_parts
 from .signed_arrays import read_signed, unsigned
@@ -59,6 +60,17 @@ class Transfer:
             if tag := joined_tags.get(" ".join(part.tag for part in parts)):
                 doc[token].tag_ = tag
         write_parts(doc, self._parts)
+
+    def tag_clitics(self, clitics: Mapping[str, tuple[str, str]]) -> None:
+        """Give a clitic that was merged into the next word its own POS and lemma from a table."""
+        for word in self._words:
+            for token in (self._doc[index] for index in sorted(word.tokens)[:-1]):
+                if found := clitics.get(read_norm(token)[0]):
+                    pos, lemma = found
+                    token.tag_ = token.tag_ and pos
+                    token.pos_, token.lemma_ = token.pos_ and pos, token.lemma_ and lemma
+                    if token.has_morph():
+                        token.set_morph("")  # type: ignore[attr-defined]
 
     def _add_strings(self, keys: Iterable[int]) -> None:
         strings, others = self._doc.vocab.strings, self._tagged.vocab.strings

@@ -2,12 +2,14 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import attrgetter
 from pathlib import Path
-from typing import Any
+from statistics import mean
+from typing import Any, NamedTuple
 
 import spacy
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Token
 from spacy.vocab import Vocab
 
 from spacy_dialnorm.alignment.texts import SET_ASIDE
@@ -15,19 +17,40 @@ from spacy_dialnorm.components.tagger import DialectTagger
 from spacy_dialnorm.corpus.aligned import align_entries
 from spacy_dialnorm.corpus.docs import to_doc
 from spacy_dialnorm.files.lines import read_text, write_lines
+from spacy_dialnorm.tagging.inner_pipeline import BUNDLED
+from spacy_dialnorm.text.arabic import plain_alefs
 
-from ..prepare_ar import TWEET_GROUPS
 from ..prepare_sv import TEST_GROUP, swedia
 from ..resources import ASSETS
 from . import corpora
+from .arabic_labels import tagged_posts
 from .corpora import Sentence, Tagged
-from .train import TAGGERS
+from .train_standard import TAGGERS
 
 PAGE = Path("docs/tagging.md")
 START, END = "<!-- measured -->", "<!-- end of measured -->"
 HEADER = "Text", "Measure", "Words", "Raw", "`norm_`", "`dialect_tagger`", "Gold norms"
 STOCK = "de_core_news_sm"
 REPEATS = 5
+OPEN_CLASSES = {"NOUN": "noun", "PROPN": "noun", "VERB": "verb", "AUX": "verb", "ADJ": "adjective"}
+Rows = Iterator[list[str]]
+
+
+class Measure(NamedTuple):
+    name: str
+    found: Callable[[Token], str]
+    gold: Callable[[Tagged], str | None] = attrgetter("tag")
+
+
+STTS, UPOS = Measure("STTS", attrgetter("tag_")), Measure("UPOS", attrgetter("pos_"))
+STTS_AS_UPOS = UPOS._replace(gold=lambda word: corpora.UPOS_OF_STTS.get(word.tag or "", "X"))
+STEMS = Measure("UPOS", lambda token: corpora.ARABIC_CLASSES.get(token.pos_, token.pos_))
+FOUR_CLASSES = Measure(
+    "four classes",
+    lambda token: OPEN_CLASSES.get(token.pos_, "other"),
+    lambda word: OPEN_CLASSES.get(word.tag or "", "other"),
+)
+LEMMAS = Measure("lemma", lambda token: plain_alefs(token.lemma_), lambda w: plain_alefs(w.lemma))
 
 
 def to_docs(vocab: Vocab, sentences: Iterable[Sentence], gold_norms: bool = False) -> Iterator[Doc]:
@@ -42,7 +65,8 @@ class Ways:
     """The ways to run one tagger on dialect text."""
 
     def __init__(self, name: str | Path) -> None:
-        self.alone, self.through_norm = spacy.load(name), spacy.load(name)
+        self.alone = spacy.load(name)
+        self.through_norm: Language | None = spacy.load(name)
         self.through_norm.add_pipe("dialect_normalizer", first=True)
         self.wrapped = spacy.blank(self.alone.vocab.lang)
         self.wrapped.add_pipe("dialect_normalizer")
@@ -50,49 +74,53 @@ class Ways:
             "dialect_tagger", config={"pipeline": str(name)}
         )
 
-    def row(self, text: str, measure: str, sentences: Sequence[Sentence]) -> list[str]:
-        results: list[Iterable[Doc]] = [
-            nlp.pipe(to_docs(nlp.vocab, sentences))
+    def rows(self, text: str, sentences: Sequence[Sentence], *measures: Measure) -> Rows:
+        """A row of the table for each measure."""
+        results = [
+            list(nlp.pipe(to_docs(nlp.vocab, sentences))) if nlp else []
             for nlp in (self.alone, self.through_norm, self.wrapped)
         ]
-        if sentences[0][0].norm is not None:
-            results.append(self.component.pipe(to_docs(self.wrapped.vocab, sentences, True)))
-        gold = [word.tag for sentence in sentences for word in sentence]
-        count = sum(map(bool, gold))
-        scores = []
-        for docs in results:
-            # The small taggers keep their universal tags in `tag_`.
-            universal = measure == "UPOS" and "morphologizer" in self.alone.pipe_names
-            found = [token.pos_ if universal else token.tag_ for doc in docs for token in doc]
-            scores.append(f"{100 * sum(a == b for a, b in zip(found, gold)) / count:.2f}")
-        row = [text, measure, f"{count:,}", *scores, "–"][: len(HEADER)]
-        print(*row, sep="\t", flush=True)
-        return row
+        normalized = to_docs(self.wrapped.vocab, sentences, gold_norms=True)
+        results.append(
+            [] if sentences[0][0].norm is None else list(self.component.pipe(normalized))
+        )
+        for measure in measures:
+            gold = [word.tag and measure.gold(word) for line in sentences for word in line]
+            row = [text, measure.name, f"{sum(map(bool, gold)):,}"]
+            for docs in results:
+                found = (measure.found(token) for doc in docs for token in doc)
+                right = [wanted == given for wanted, given in zip(gold, found) if wanted]
+                row.append(f"{100 * mean(right):.2f}" if right else "–")
+            print(*row, sep="\t", flush=True)
+            yield row
 
 
-def swiss_german(ways: Ways) -> Iterator[list[str]]:
-    genres = {genre: corpora.noah(genre) for genre in ("wiki", "blogs")}
-    for genre, sentences in genres.items():
-        yield ways.row(f"Swiss German: NOAH {genre}", "STTS", sentences)
-    for genre, sentences in genres.items():
-        yield ways.row(f"Swiss German: NOAH {genre}", "UPOS", corpora.with_upos(sentences))
+def swiss_german(ways: Ways) -> Rows:
+    for genre in ("wiki", "blogs"):
+        yield from ways.rows(f"Swiss German: NOAH {genre}", corpora.noah(genre), STTS, STTS_AS_UPOS)
     standard = corpora.treebank(ASSETS / "ud-de_gsd/de_gsd-ud-test.conllu", corpora.UPOS)
-    yield ways.row("Standard German: UD GSD test", "UPOS", standard)
+    yield from ways.rows("Standard German: UD GSD test", standard, UPOS)
 
 
-def norwegian(ways: Ways) -> Iterator[list[str]]:
-    yield ways.row("Norwegian: NDC treebank", "word class", list(corpora.norwegian_dialects()))
-    yield ways.row("Bokmål: UD, held out", "word class", corpora.norwegian_standard()[1])
+def norwegian(ways: Ways) -> Rows:
+    measure = STTS._replace(name="word class")
+    yield from ways.rows("Norwegian: NDC treebank", list(corpora.norwegian_dialects()), measure)
+    yield from ways.rows("Bokmål: UD, held out", corpora.norwegian_standard()[1], measure)
 
 
-def arabic(ways: Ways) -> Iterator[list[str]]:
-    tweets = [tweet for group in TWEET_GROUPS for tweet in corpora.tweets(group) if tweet]
-    yield ways.row("Arabic: QCRI tweets", "UPOS", tweets)
-    yield ways.row("Arabic: UD South Levantine", "UPOS", list(corpora.south_levantine()))
-    yield ways.row("Standard Arabic: UD PADT test", "UPOS", corpora.arabic_standard("test"))
+def arabic(ways: Ways) -> Rows:
+    # This tagger does not read `norm_`.
+    ways.through_norm = None
+    tweets = [tweet for group in corpora.TWEET_GROUPS for tweet in corpora.tweets(group) if tweet]
+    yield from ways.rows("Arabic: QCRI tweets", tweets, STEMS)
+    yield from ways.rows("Arabic: Lebanese posts", list(corpora.lebanese()), FOUR_CLASSES, LEMMAS)
+    posts = [post.raw for post in tagged_posts() if post.is_dev]
+    yield from ways.rows("Arabic: model-labelled posts, held out", posts, UPOS, LEMMAS)
+    yield from ways.rows("Arabic: UD South Levantine", list(corpora.south_levantine()), STEMS)
+    yield from ways.rows("Standard Arabic: UD PADT test", corpora.arabic_standard("test"), STEMS)
 
 
-def swedish(ways: Ways) -> Iterator[list[str]]:
+def swedish(ways: Ways) -> Rows:
     """There are no gold tags. The tagger's own, on the standard side, stand in for them."""
     docs = (to_doc(ways.wrapped, line) for line in align_entries(swedia(TEST_GROUP)))
     sentences = [
@@ -102,8 +130,10 @@ def swedish(ways: Ways) -> Iterator[list[str]]:
         ]
         for doc in DialectTagger(ways.wrapped.vocab, ways.alone).pipe(docs)
     ]
-    yield ways.row("Finland Swedish: SweDia, unseen speakers", "agreement", sentences)
-    yield ways.row("Swedish: UD Talbanken test", "UPOS", corpora.swedish_standard("test"))
+    # The small taggers keep their universal tags in `tag_`.
+    agreement, universal = STTS._replace(name="agreement"), STTS._replace(name="UPOS")
+    yield from ways.rows("Finland Swedish: SweDia, unseen speakers", sentences, agreement)
+    yield from ways.rows("Swedish: UD Talbanken test", corpora.swedish_standard("test"), universal)
 
 
 def seconds(work: Callable[[], list]) -> tuple[float, list]:
@@ -136,8 +166,8 @@ def overhead(ways: Ways) -> str:
 
 def main() -> None:
     german = Ways(STOCK)
-    rows = list(swiss_german(german))
-    for lang, measure in (("nb", norwegian), ("ar", arabic), ("sv", swedish)):
+    rows = [*swiss_german(german), *arabic(Ways(BUNDLED / "ar"))]
+    for lang, measure in (("nb", norwegian), ("sv", swedish)):
         rows += measure(Ways(TAGGERS / lang / "model-best"))
     raw, _, ours, gold = map(float, next(row for row in rows if "NDC" in row[0])[3:])
     table = [HEADER, ["---"] * 2 + ["--:"] * (len(HEADER) - 2), *rows]

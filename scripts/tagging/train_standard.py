@@ -24,7 +24,6 @@ def write(path: Path, lang: str, sentences: list[corpora.Sentence]) -> str:
 
 def main() -> None:
     treebanks = {
-        "ar": corpora.arabic_standard("dev"),
         "nb": corpora.norwegian_standard()[0],
         "sv": corpora.swedish_standard("dev"),
     }
