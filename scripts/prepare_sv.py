@@ -17,7 +17,7 @@ import regex
 from spacy.util import minibatch
 
 from spacy_dialnorm.corpus.aligned import Aligned, Entry, align_entries
-from spacy_dialnorm.corpus.parallel import whole_text
+from spacy_dialnorm.corpus.pairs import whole_text
 from spacy_dialnorm.corpus.vertical import word_pair_entry
 from spacy_dialnorm.files.lines import read_lines, read_text, tidy
 from spacy_dialnorm.labels import UNNAMED

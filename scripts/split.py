@@ -3,14 +3,14 @@
 import sys
 from pathlib import Path
 
-from spacy_dialnorm.cli.convert import read_and_report
 from spacy_dialnorm.cli.options import blank
+from spacy_dialnorm.cli.train import read_and_report
 from spacy_dialnorm.corpus.docs import write_docs
 from spacy_dialnorm.corpus.review import check_gold
 from spacy_dialnorm.errors import DialnormError, FileError
 from spacy_dialnorm.files.headers import USUAL_COLUMNS
 from spacy_dialnorm.files.paths import check_outputs
-from spacy_dialnorm.training.splits import MOST_HELD_OUT_WORDS, shorten, split
+from spacy_dialnorm.training.plan import MOST_HELD_OUT_WORDS, shorten, split
 
 
 def main(corpus: Path, folder: Path, lang: str) -> None:

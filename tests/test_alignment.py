@@ -7,11 +7,10 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc
 
 from spacy_dialnorm import make_example
-from spacy_dialnorm.alignment.characters import CharacterAligner
-from spacy_dialnorm.alignment.sounds import SoundRules
+from spacy_dialnorm.alignment.characters import CharacterAligner, SoundRules
 from spacy_dialnorm.alignment.texts import align
 from spacy_dialnorm.corpus.aligned import align_entries, count_words
-from spacy_dialnorm.corpus.parallel import whole_text
+from spacy_dialnorm.corpus.pairs import whole_text
 
 SENTENCES = st.text("abوأ .,#\n", max_size=40)
 

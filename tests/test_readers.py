@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 
 from spacy_dialnorm import DialnormError
 from spacy_dialnorm.corpus.readers import read_corpus
-from spacy_dialnorm.corpus.replacements import read_replacements
-from spacy_dialnorm.corpus.resources import read_word_list
+from spacy_dialnorm.corpus.resources import read_replacements, read_word_list
 from spacy_dialnorm.files.headers import Columns
 
 PAIRS = [("int vet ja", "inte vet jag", "Nyland"), ("hä e bra", "det är bra", "Åland")]

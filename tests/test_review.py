@@ -13,8 +13,7 @@ from spacy_dialnorm import DialnormError
 from spacy_dialnorm.cli.formats import write_table
 from spacy_dialnorm.core.texts import Result
 from spacy_dialnorm.corpus.readers import read_corpus
-from spacy_dialnorm.corpus.review import HEADER, Doubt
-from spacy_dialnorm.evaluation.doubts import Doubts
+from spacy_dialnorm.corpus.review import HEADER, Doubt, Doubts
 
 TEXT = [
     "=1+1 بدي هيدا ل بيتو",

@@ -10,7 +10,7 @@ from difflib import SequenceMatcher
 
 from rapidfuzz import fuzz, process
 
-from spacy_dialnorm.alignment.sounds import SoundRules
+from spacy_dialnorm.alignment.characters import SoundRules
 
 from ..labelled import Post
 from ..resources import read_table

@@ -18,8 +18,10 @@ from ..errors import DialnormError
 from ..files.lines import LONGEST_LINE
 
 # Each command is a function of the same name in one of these modules.
-_MODULES = {"normalize": "annotate", "identify": "annotate"} | {
-    name: name for name in ("show", "review", "convert", "train", "evaluate")
+_MODULES = {
+    **dict.fromkeys(["normalize", "identify", "show", "review"], "annotate"),
+    **dict.fromkeys(["convert", "train"], "train"),
+    "evaluate": "evaluate",
 }
 
 

@@ -1,21 +1,36 @@
 """The commands that run a model over the user's files."""
 
+import shlex
 from contextlib import closing
+from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Annotated
 
+from tqdm import tqdm
 from typer import Argument, Option
 
-from ..errors import DialnormError
-from ..files.lines import STDIN, check_encoding
-from ..files.paths import input_size
+from ..corpus.review import HEADER, Doubts
+from ..errors import DialnormError, FileError
+from ..files.lines import STDIN, check_encoding, note
+from ..files.paths import check_outputs, input_size
+from ..files.records import Record
 from ..files.text_column import Reading
 from . import options
-from .annotator import BUNDLED_TAGGER, Setup
+from .annotator import BUNDLED_TAGGER, Annotator, Setup
 from .fields import Fields, Identified, Normalized, Tagged
-from .formats import FORMATS, READABLE, TABLES, check_format
+from .formats import (
+    FORMATS,
+    READABLE,
+    TABLES,
+    check_format,
+    check_page_name,
+    open_source,
+    save_page,
+    write_table,
+)
 from .jobs import plan
-from .streaming import run_jobs
+from .streaming import batches_of, run_jobs
 from .workers import Workers
 
 File = Annotated[
@@ -51,6 +66,7 @@ Processes = Annotated[
     int | None,
     Option("--n-process", "-n", help="Processes to use; -1 for all cores. Default: by input size."),
 ]
+_REVIEWED_ALTERNATIVES = 4
 
 
 def normalize(
@@ -134,3 +150,107 @@ def identify(
             return Identified(labels=labels) if scores and format in TABLES else Identified(scores)
 
         run_jobs(jobs, file, output, reading, workers, fields)
+
+
+def show(
+    file: File = STDIN,
+    lang: options.Lang = None,
+    model: options.Model = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="The .html file. Default: standard output.")
+    ] = None,
+    limit: Annotated[int | None, Option(min=1, help="About how many characters to show.")] = None,
+    column: options.Column = None,
+    encoding: options.Encoding = "utf-8",
+    dialect: options.Dialect = None,
+    dialect_column: options.DialectColumn = None,
+    all_dialect: options.AllDialect = False,
+    keep: options.Keep = None,
+    keep_file: options.KeepFile = None,
+    keep_pattern: options.KeepPattern = None,
+    replacements: options.Replacements = None,
+    min_score: options.MinScore = None,
+) -> None:
+    """Make a web page that marks each change, with its source and confidence."""
+    from ..display.view import LIMIT, render
+
+    limit = limit or LIMIT
+    if output:
+        check_page_name(output)
+    check_outputs([output], [file, keep_file, replacements, model])
+    settings = options.normalizer_settings(
+        keep, keep_file, keep_pattern, replacements, min_score, all_dialect
+    )
+    run = Annotator(Setup(lang, model, settings, dialect=dialect, docs=True))
+    records, size = [], 0
+    for record in open_source(file, Reading(column, dialect_column, encoding)):
+        if record.text.strip():
+            # One text past the limit is read, by which the page knows that there is more.
+            records.append(record._replace(text=record.text[: 2 * limit]))
+            if size > limit:
+                break
+            size += len(record.text) + 1
+    if not records:
+        raise FileError(file, None, "there is no text to show. Give a file with some.")
+    title = "Standard input" if file == STDIN else file.resolve().name
+    page = run(records, partial(render, page=True, title=title, limit=limit))
+    if output:
+        save_page(output, page)
+    else:
+        print(page, end="")
+    if size > limit:
+        note(f"Only the first {limit:,} characters are shown. See --limit.")
+
+
+def review(
+    file: File = STDIN,
+    lang: options.Lang = None,
+    model: options.Model = None,
+    output: Annotated[
+        Path, Option("--output", "-o", help="A new .xlsx, .csv or .tsv file.")
+    ] = Path("review.xlsx"),
+    rows: Annotated[int, Option(min=1, help="The most words to list.")] = 200,
+    column: options.Column = None,
+    encoding: options.Encoding = "utf-8",
+    dialect: options.Dialect = None,
+    dialect_column: options.DialectColumn = None,
+) -> None:
+    """List the words with the most likely errors in a table, to correct and give to `train`."""
+    if output.suffix.lower()[1:] not in TABLES:
+        raise FileError(output, None, f"give a name that ends in one of .{', .'.join(TABLES)}.")
+    if output.exists():
+        raise FileError(output, None, "this exists, and may hold corrections. Give a new --output.")
+    setup, doubts = (
+        Setup(lang, model, {"alternatives": _REVIEWED_ALTERNATIVES}, dialect=dialect),
+        Doubts(),
+    )
+    source = open_source(file, Reading(column, dialect_column, encoding))
+    with (
+        closing(Workers(setup, None, input_size(file))) as workers,
+        tqdm(unit=" lines", leave=False, disable=None) as progress,
+    ):
+        for records, results in workers.annotate(batches_of(source, workers.count), list):
+            for record, result in zip(records, results):
+                doubts.add(result, _place(record, file))
+            progress.update(len(records))
+    found = doubts.worst(rows)
+    if not found:
+        raise FileError(
+            file,
+            None,
+            "the model changes and doubts no word, so there is nothing to review. "
+            "If the text is in a dialect, name that with --dialect.",
+        )
+    write_table(output, HEADER, (doubt.cells() for doubt in found))
+    names = (f"corrected-{number}" if number > 1 else "corrected" for number in count(1))
+    folder = next(name for name in names if not Path(name).exists())
+    retrain = ["train", str(output), "--base-model", str(lang or model), "--output", folder]
+    note(
+        f"Wrote {len(found):,} words to {output}, the most useful first. Where a norm is wrong, "
+        f"fill in 'correction'. Then run:\n  dialnorm {shlex.join(retrain)}",
+    )
+
+
+def _place(record: Record, root: Path) -> str:
+    name = "" if record.path == root else f"{record.path.relative_to(root).as_posix()}, "
+    return f"{name}line {record.line}"

@@ -17,18 +17,24 @@ from ..corpus.review import check_gold
 from ..display.report import render_report
 from ..errors import DialnormError, FileError
 from ..evaluation import score_tables as tables
-from ..evaluation.measures import GoldEdits
+from ..evaluation.measures import GoldEdits, error_rates
 from ..evaluation.predictions import Dialects, Model, predict, score_identification
 from ..evaluation.results import Evaluation
-from ..files.headers import Columns
+from ..evaluation.significance import paired_test
+from ..evaluation.speech import SpeechScorer, pair_utterances
+from ..files.headers import Columns, names_a_pair
 from ..files.lines import read_lines, tidy, write_lines
 from ..files.paths import check_outputs
+from ..files.text_column import Reading
 from ..training.baselines import baselines
 from . import options
-from .show import check_page_name, save_page
-from .speech import read_references, score_speech
+from .formats import check_page_name, input_format, open_source, save_page
 
 _SPEECH = "Speech recognition"
+_PAIRS_ONLY = {".conllu", ".m2", ".norm", ".spacy", ".vrt"}
+
+# An utterance, and its dialect if the file has one.
+Reference = tuple[str, str | None]
 
 
 def evaluate(
@@ -92,9 +98,9 @@ def evaluate(
                 "--report, --train and --dialects."
             )
         loaded = load_model(lang, model, {"keep_standard": False})
-        references = read_references(gold, target, columns, column, encoding)
+        references = _read_references(gold, target, columns, column, encoding)
         systems = [predictions, *([Path(against)] if against else [])]
-        scores = score_speech(loaded, references, systems, dialect, column, encoding)
+        scores = _score_speech(loaded, references, systems, dialect, column, encoding)
         shown = [tables.speech_table(scores)]
         shown += [tables.comparison_table(scores)] if against else []
     else:
@@ -182,3 +188,42 @@ def _read_versions(path: Path, gold: Sequence[Aligned], encoding: str) -> list[A
         problem = f"{len(lines)} lines for {len(gold)} gold sentences. Give one line for each."
         raise FileError(path, None, problem)
     return [Aligned.from_pair(sentence.source, line) for sentence, line in zip(gold, lines)]
+
+
+def _read_references(
+    path: Path, target: Path | None, columns: Columns, column: str | None, encoding: str
+) -> list[Reference]:
+    """The lines of a text, a column of a table, or the normalized side of a corpus."""
+    if not (target or columns.target or path.suffix.lower() in _PAIRS_ONLY):
+        records = list(open_source(path, Reading(column, columns.dialect, encoding)))
+        if not any(record.text.strip() for record in records):
+            raise FileError(path, None, "the reference is empty. Give a line for each utterance.")
+        if column or not names_a_pair(list(records[0].fields), columns):
+            return [(record.text, record.dialect) for record in records]
+    return [(each.target, each.dialect) for each in read_corpus(path, target, columns, encoding)]
+
+
+def _score_speech(
+    model: Model,
+    references: Sequence[Reference],
+    systems: Sequence[Path],
+    dialect: str | None,
+    column: str | None,
+    encoding: str,
+) -> dict[str, Any]:
+    """The first system's error rates, and its comparison with any second."""
+
+    def read(path: Path) -> list[tuple[str, str]]:
+        is_text = input_format(path, Reading()) == "text"
+        records = open_source(path, Reading(None if is_text else column, None, encoding))
+        return pair_utterances([text for text, _ in references], [r.text for r in records], path)
+
+    files = list(map(read, systems))
+    texts = [reference for reference, _ in files[0]]
+    scorer = SpeechScorer(model, texts, [dialect or own for _, own in references[: len(texts)]])
+    counts = [scorer.count([hypothesis for _, hypothesis in pairs]) for pairs in files]
+    scores = {"system": str(systems[0])} | scorer.scores(counts[0])
+    for path, other in zip(systems[1:], counts[1:]):
+        scores["against"] = {"system": str(path)} | scorer.scores(other)
+        scores["p_values"] = paired_test(counts[0]["after"], other["after"], error_rates)
+    return scores

@@ -7,13 +7,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import DialnormError, FileError
-from ..files.lines import STDIN, note, replacing
+from ..files.lines import STDIN, note, replacing, write_lines
 from ..files.paths import files_to_read
 from ..files.records import DelimitedSource, JsonSource, Record, Source, WorkbookSource
 from ..files.text_column import MissingColumn, Reading
 from ..files.writers import Writer, write_rows
-from .conllu import describe_conllu, write_conllu
-from .docbins import describe_doc_bin, write_doc_bin
+from .doc_writers import describe_conllu, describe_doc_bin, write_conllu, write_doc_bin
 
 
 class Format(NamedTuple):
@@ -86,6 +85,18 @@ def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]
     """Write a new table, in the format of `TABLES` that its name stands for."""
     with replacing(path) as draft, draft.open("wb") as stream:
         write_rows(stream, chain([header], rows), TABLES[str(output_format(path))])
+
+
+def check_page_name(path: Path) -> None:
+    """Raise unless a browser would open the file as a page."""
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise FileError(path, None, "this will be a web page. Give a name that ends in .html.")
+
+
+def save_page(path: Path, html: str) -> None:
+    """Write a page, and tell the user."""
+    write_lines(path, [str(html).rstrip("\n")])
+    note(f"Wrote {path}. Open it in a browser.")
 
 
 class FolderSource(Source):

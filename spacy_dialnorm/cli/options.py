@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from ..corpus.replacements import read_replacements
+from ..corpus.resources import read_replacements
 from ..errors import DialnormError
 from ..files.lines import stream_lines, tidy
 

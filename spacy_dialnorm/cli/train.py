@@ -1,4 +1,4 @@
-"""The `train` command."""
+"""The commands that take corpora to train on: `convert` and `train`."""
 
 import tempfile
 from collections.abc import Sequence
@@ -12,8 +12,9 @@ from spacy.language import Language
 from thinc.api import Config
 from typer import Argument, Exit, Option
 
-from ..corpus.aligned import Aligned
+from ..corpus.aligned import Aligned, count_words
 from ..corpus.docs import write_docs
+from ..corpus.readers import read_corpus
 from ..corpus.resources import BILLION, read_word_list, wordfreq_counts
 from ..corpus.review import check_gold, is_correction
 from ..errors import DialnormError, FileError
@@ -22,19 +23,63 @@ from ..evaluation.predictions import predict, score_identification
 from ..evaluation.score_tables import score_table
 from ..files.headers import Columns
 from ..files.lines import note, read_lines, tidy, write_lines
+from ..files.paths import check_outputs
 from ..labels import LEFT_ALONE, STANDARD, STANDARD_LABELS, UNNAMED
 from ..training.baselines import baselines
 from ..training.output import OutputFolder
-from ..training.plan import Start, choose_start, make_config
+from ..training.plan import MOST_HELD_OUT_WORDS, Start, choose_start, make_config, shorten, split
 from ..training.recipes import EngineName, MemberName
 from ..training.run import run_training, use_gpu
-from ..training.splits import MOST_HELD_OUT_WORDS, shorten, split
 from . import options
-from .convert import read_and_report
 
+_MOST_PARAPHRASE = 0.1
 _BASE, _NEW = "Base model", "This model"
 # Generating text is slow, so those engines pick their checkpoints on less.
 _MOST_GENERATED_WORDS = 1500
+
+
+def convert(
+    corpus: Annotated[Path, Argument(help="A corpus file, or a folder of them.")],
+    output: Annotated[Path, Argument(help="The .spacy file to write, or its folder.")],
+    lang: Annotated[str, Option("--lang", "-l", help="Language of the tokenizer.")] = "xx",
+    target: options.Target = None,
+    source_column: options.SourceColumn = None,
+    target_column: options.TargetColumn = None,
+    dialect_column: options.DialectColumn = None,
+    encoding: options.Encoding = "utf-8",
+) -> None:
+    """Align a corpus and save it for `spacy train`."""
+    if output.is_dir():
+        output /= f"{corpus.resolve().stem}.spacy"
+    if output.suffix != ".spacy":
+        raise FileError(output, None, "give the output a name that ends in .spacy.")
+    check_outputs([output], [corpus, target])
+    nlp = options.blank(lang)
+    columns = Columns(source_column, target_column, dialect_column)
+    write_docs(output, nlp, read_and_report(corpus, target, columns, encoding))
+
+
+def read_and_report(
+    path: Path, target: Path | None, columns: Columns, encoding: str | None = None
+) -> list[Aligned]:
+    sentences = read_corpus(path, target, columns, encoding)
+    whole = [sentence for sentence in sentences if not is_correction(sentence)]
+    counts = []
+    if whole:
+        words, set_aside = count_words(whole)
+        counts.append(
+            f"{len(whole):,} sentences, {words:,} words, "
+            f"{set_aside:,} ({set_aside / max(words, 1):.1%}) set aside as paraphrase"
+        )
+    if corrections := len(sentences) - len(whole):
+        counts.append(f"{corrections:,} correction{'s' * (corrections > 1)}")
+    note(f"{path}: {'; '.join(counts)}")
+    if whole and set_aside > _MOST_PARAPHRASE * words:
+        note(
+            "Much of this corpus is paraphrase, not respelling, so a model will learn wrong "
+            "changes from it. It needs pairs that correspond word for word."
+        )
+    return sentences
 
 
 def train(

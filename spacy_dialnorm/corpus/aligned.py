@@ -1,10 +1,11 @@
-"""Aligned sentences: the form that every corpus takes once it is read."""
+"""Aligned sentences, the form of every corpus once it is read, and their words."""
 
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import regex
 
@@ -108,3 +109,52 @@ def align_entries(entries: Sequence[Entry]) -> Iterator[Aligned]:
             yield from aligned.cut([match.end() for match in regex.finditer("\n", source)])
         else:
             yield aligned
+
+
+def split_words(text: str) -> list[str]:
+    """The composed words between a text's whitespace."""
+    return unicodedata.normalize("NFC", text).split()
+
+
+def word_pieces(sentence: Aligned) -> list[str]:
+    """A piece for each whitespace-separated word. One with no final space runs into the next."""
+    if not sentence.source.strip():
+        return []
+    pieces = sentence.by_word().pieces
+    last = max((index for index, piece in enumerate(pieces) if piece.strip()), default=0)
+    return [
+        " ".join(words) + " " * (piece[-1].isspace() or index == last)
+        if (words := split_words(piece))
+        else ""
+        for index, piece in enumerate(pieces)
+    ]
+
+
+def word_groups(*outputs: Sequence[str]) -> Iterator[slice]:
+    """The shortest runs of source words that none of some outputs merges with a neighbour."""
+    start, merging = 0, [False] * len(outputs)
+    for end, pieces in enumerate(zip(*outputs), 1):
+        merging = [piece[-1] != " " if piece else still for piece, still in zip(pieces, merging)]
+        if not any(merging):
+            yield slice(start, end)
+            start = end
+
+
+class Respelling(NamedTuple):
+    """A piece, or several between which the spacing changes. Both texts have any final space."""
+
+    start: int
+    end: int
+    source: str
+    norm: str
+    score: float
+
+
+def respellings(sentence: Aligned) -> Iterator[Respelling]:
+    """Cut a sentence wherever its target has the spacing of its source."""
+    start, source, norm = 0, "", ""
+    for end, (old, new) in enumerate(zip(sentence.source_pieces(), sentence.pieces), 1):
+        source, norm = source + old, norm + new
+        if source[-1].isspace() == new[-1:].isspace() or not norm or end == len(sentence.pieces):
+            yield Respelling(start, end, source, norm, min(sentence.scores[start:end]))
+            start, source, norm = end, "", ""

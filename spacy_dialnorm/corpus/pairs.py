@@ -1,16 +1,17 @@
-"""Reads sentence pairs from CSV, TSV, xlsx and JSON Lines."""
+"""Reads sentence pairs from CSV, TSV, xlsx, JSON Lines and parallel texts."""
 
 import statistics
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import regex
 from rapidfuzz.distance import Indel
 
+from ..alignment.texts import TEXT_TOLERANCE
 from ..errors import FileError
 from ..files.headers import Columns, Table, find_columns, names_a_pair, plain_name, read_tables
-from ..files.lines import tidy
+from ..files.lines import read_lines, tidy
 from ..files.rows import cell_text, extent, json_objects
 from .aligned import Aligned, Entry
 from .review import is_review_header, read_review
@@ -18,6 +19,8 @@ from .review import is_review_header, read_review
 _NAME_THEM = "Name them with --source-column and --target-column"
 # Two names that are only counted, as in "col1, col2" or "Text A, Text B".
 _COUNTED_NAMES = regex.compile(r"([^\t]*)(?:[01]\t\1[12]|(?<![^\W_])A\t\1B)")
+# The share of lines that may look as if they belong with a neighbour.
+_MOST_STRAY_LINES = 0.05
 
 
 def read_table(path: Path, columns: Columns, encoding: str | None) -> Iterator[Entry | Aligned]:
@@ -127,3 +130,33 @@ def read_json_lines(path: Path, columns: Columns, encoding: str | None = None) -
         yield entry
     for name in () if columns.source else by_source:
         _check_source(path, name, by_source[name])
+
+
+def read_parallel(source_path: Path, target_path: Path, encoding: str | None = None) -> list[Entry]:
+    source, target = (_filled(read_lines(path, encoding)) for path in (source_path, target_path))
+    if source and not target:
+        raise FileError(target_path, None, "the file is empty. Give the normalized text.")
+    if _lines_correspond(source, target):
+        return [Entry([pair]) for pair in zip(source, target)]
+    return [whole_text(source, target)] if source else []
+
+
+def whole_text(source: Iterable[str], target: Iterable[str], dialect: str | None = None) -> Entry:
+    """An entry for two texts whose lines need not correspond."""
+    return Entry([("\n".join(_filled(source)), " ".join(_filled(target)))], dialect, TEXT_TOLERANCE)
+
+
+def _filled(lines: Iterable[str]) -> list[str]:
+    return [line for line in map(tidy, lines) if line]
+
+
+def _lines_correspond(source: Sequence[str], target: Sequence[str]) -> bool:
+    if len(source) != len(target):
+        return False
+    stray = 0
+    for index, (line, own) in enumerate(zip(source, target)):
+        nearby = target[max(index - 1, 0) : index + 2]
+        best = max(Indel.normalized_similarity(line, other) for other in nearby)
+        uneven = abs(len(line) - len(own)) > 10 + 0.25 * max(len(line), len(own))
+        stray += uneven or best > Indel.normalized_similarity(line, own) + 0.1
+    return stray <= _MOST_STRAY_LINES * len(source)

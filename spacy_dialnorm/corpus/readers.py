@@ -13,8 +13,7 @@ from ..labels import LEFT_ALONE
 from .aligned import Aligned, Entry, align_entries, label_key
 from .docs import from_doc, read_docs
 from .m2 import read_m2
-from .pairs import read_json_lines, read_table
-from .parallel import read_parallel
+from .pairs import read_json_lines, read_parallel, read_table
 from .vertical import read_conllu, read_norm, read_vrt
 
 

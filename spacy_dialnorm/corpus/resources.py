@@ -1,7 +1,7 @@
-"""Reads what training can use beside the pairs: a word list, and labelled text."""
+"""Reads the lists that users give beside their text: words, labelled lines and replacements."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
@@ -9,6 +9,7 @@ from pathlib import Path
 import regex
 
 from ..errors import FileError
+from ..files.headers import USUAL_COLUMNS, Columns, find_columns, read_tables
 from ..files.lines import read_lines
 
 BILLION = 10**9
@@ -20,6 +21,7 @@ _GROUPED = regex.compile(r"[1-9]\d{0,2}(?:[.,'’ \u00a0\u202f]\d{3})+")
 _NUMBER = rf"({_GROUPED.pattern}|\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?)"
 _WORD_THEN_COUNT = regex.compile(rf'"?([^\t,;" ]+)"?[\t,; ]+"?{_NUMBER}"?[\t,; ]*')
 _COUNT_THEN_WORD = regex.compile(rf"{_NUMBER}[\t,; ]+([^\t,; ]+)")
+_HEADERS = (USUAL_COLUMNS, Columns("from", "to"), Columns(None, "replacement"))
 
 
 def read_word_list(path: Path | None, encoding: str | None = None) -> dict[str, float]:
@@ -80,3 +82,29 @@ def wordfreq_counts(lang: str, own_words: Iterable[str]) -> dict[str, float]:
         spellings.get(word) or _FINAL_SIGMA.sub("ς", word): BILLION * share
         for word, share in islice(listed, _WORDFREQ_WORDS)
     }
+
+
+def _places(cells: Sequence[str]) -> list[int]:
+    """Where a header has the word and its replacement. Empty for any other row."""
+    for names in _HEADERS:
+        word, replacement, _ = find_columns(cells, names)
+        if word is not None and replacement is not None:
+            return [word, replacement]
+    return []
+
+
+def read_replacements(path: Path) -> dict[str, str]:
+    """What each word or phrase becomes, from a delimited file or a workbook."""
+    replacements: dict[str, str] = {}
+    for table in read_tables(path, None, lambda cells: bool(_places(cells))):
+        places = _places(table.header.cells)
+        for row, texts in table.filled():
+            pair = [texts[place] for place in places if place < len(texts)] if places else texts
+            if len(pair := [text for text in pair if text]) != 2:
+                problem = "expected a word and its replacement, with a tab or a comma between them."
+                raise FileError(path, row.line, problem)
+            word, new = pair
+            if replacements.setdefault(word, new) != new:
+                problem = f"'{word}' already becomes '{replacements[word]}'. Remove either row."
+                raise FileError(path, row.line, problem)
+    return replacements

@@ -1,8 +1,15 @@
-"""Builds HTML in which any string is text, unless it was built here."""
+"""Builds HTML in which any string is text, unless it was built here, and runs the right way."""
 
 import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
+import regex
 from markupsafe import Markup as Html
+
+from ..text.segments import segment
+from ..text.sentences import words_of
 
 # A notebook's theme need not be the browser's, so text inherits its colour and tints are
 # translucent. Sources are not struck through, which would hide the dots of Arabic letters.
@@ -38,6 +45,10 @@ _STYLE = """
 """
 # Control characters are invisible, and halves of surrogate pairs cannot be saved.
 _UNPRINTABLE = re.compile(r"[\0-\x08\x0e-\x1f\x7f\ud800-\udfff]")
+_STRONG = {"L": "ltr", "R": "rtl", "AL": "rtl"}
+_OPPOSITE = {"ltr": "rtl", "rtl": "ltr"}
+# Over the roles of a line's parts: foreign words, with what stands between and numbers after.
+_FOREIGN_RUN = regex.compile(r"#?F(?:[ #]*+[F0])*")
 
 
 def tag(name: str, *children: str, **attributes: str | None) -> Html:
@@ -62,3 +73,36 @@ def page(title: str, body: Html) -> Html:
     frame = "max-width: 64rem; margin: 1.5rem auto; padding: 0 1rem"
     parts = tag("head", head, tag("title", title)), tag("body", body, style=frame)
     return Html(f"<!DOCTYPE html>\n{tag('html', *parts, lang='en')}\n")
+
+
+def _first_direction(text: str) -> str | None:
+    return next(filter(None, map(_STRONG.get, map(unicodedata.bidirectional, text))), None)
+
+
+def direction(text: str, usual: str | None = None) -> str:
+    """That of most words, not counting links and the like. The language's own breaks a tie.
+
+    A browser would take that of the first letter, which in a tweet is often a mention's.
+    """
+    votes = Counter(map(_first_direction, words_of(segment(text))))
+    if usual and votes["rtl"] == votes["ltr"] > 0:
+        return usual
+    return "rtl" if votes["rtl"] > votes["ltr"] else "ltr"
+
+
+def isolate_runs(parts: Sequence[tuple[str, str]], line: str) -> Iterator[str]:
+    """The markup of some (text, markup) parts, with each run against the line's direction in
+    an element of its own. A browser sees no direction in a word that is drawn as a box."""
+
+    def role(text: str) -> str:
+        if own := _first_direction(text):
+            return "=" if own == line else "F"
+        return "0" if text[:1].isdigit() else "#" if text == "#" else " "
+
+    markup = [part for _, part in parts]
+    done = 0
+    for run in _FOREIGN_RUN.finditer("".join(role(text) for text, _ in parts)):
+        yield from markup[done : run.start()]
+        yield tag("bdi", *markup[run.start() : run.end()], dir=_OPPOSITE[line])
+        done = run.end()
+    yield from markup[done:]

@@ -5,8 +5,7 @@ from typing import Any
 
 from ..evaluation import score_tables as tables
 from ..evaluation.score_tables import Scores, Table
-from .directions import direction
-from .markup import Html, page, styled, tag
+from .markup import Html, direction, page, styled, tag
 
 _LONGEST_CELL = 200
 _SCORES = (

@@ -8,14 +8,12 @@ from typing import NamedTuple
 from spacy.tokens import Doc, Span
 
 from ..attributes.norms import has_norms, read_norm
-from ..core.texts import Result
+from ..corpus.aligned import Aligned, Respelling, respellings
 from ..errors import DialnormError
-from ..evaluation.word_groups import Respelling, respellings
 from ..text.segments import segment, sentence_starts
 from ..text.sentences import words_of
 from . import markup
-from .directions import direction, isolate_runs
-from .markup import Html, tag
+from .markup import Html, direction, isolate_runs, tag
 
 LIMIT = 50_000
 _SURE = 0.7
@@ -108,7 +106,7 @@ def _lines(span: Span) -> Iterator[_Line]:
     for (_, dialect), run in groupby(keyed, lambda each: each[:2]):
         sentences = [sentence for _, _, sentence in run]
         line = span.doc[sentences[0].start : sentences[-1].end]
-        words = list(respellings(_result(line)))
+        words = list(respellings(_aligned(line)))
         while words and words[-1].source.isspace():
             words.pop()
         if words:
@@ -124,11 +122,10 @@ def _region(sentence: Span, dialect: str | None) -> str | None:
     return alone._.dialect_region
 
 
-def _result(span: Span) -> Result:
-    norms = list(map(read_norm, span))
-    result = Result(span.text_with_ws, starts=[token.idx - span.start_char for token in span])
-    result.pieces, result.scores = [n + space for n, space, _ in norms], [n[2] for n in norms]
-    return result
+def _aligned(span: Span) -> Aligned:
+    norms, spaces, scores = zip(*map(read_norm, span))
+    starts = [token.idx - span.start_char for token in span]
+    return Aligned(span.text_with_ws, starts, list(map(str.__add__, norms, spaces)), scores)
 
 
 def _line(line: _Line) -> Html:

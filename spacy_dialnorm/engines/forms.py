@@ -96,11 +96,11 @@ def decode(sentence: Sentence, forms: list[str], targets: list[str], scores: lis
             elif gap_owner(sentence, gap) == index:
                 spaces[gap] = not joined
     if "" in norms:
-        _close_deletions(norms, spaces)
+        close_gaps(norms, spaces)
     return Output(norms, spaces, scores)
 
 
-def _close_deletions(norms: list[str], spaces: list[bool]) -> None:
+def close_gaps(norms: list[str], spaces: list[bool]) -> None:
     """Leave one gap where a deleted word had two."""
     kept = None
     for index, norm in enumerate(norms):

@@ -7,6 +7,11 @@ from ..text.projection import offsets, project
 from .base import Output, Sentence
 
 
+def unchanged(sentence: Sentence) -> Output:
+    """The output that leaves a sentence as it is."""
+    return Output(sentence.words.copy(), sentence.spaces.copy(), [1.0] * len(sentence.words))
+
+
 def _pieces(words: Sequence[str], spaces: Sequence[bool]) -> list[str]:
     return [word + " " * space for word, space in zip(words, spaces)]
 
@@ -29,19 +34,10 @@ def share_out(sentence: Sentence, span: slice, target: str) -> Sequence[str]:
 
 
 def write_pieces(output: Output, span: slice, pieces: Sequence[str]) -> None:
-    """The gap after the span stays as it is."""
+    """The gap after the span stays. A deleted word repeats the one before it, for `close_gaps`."""
     output.norms[span] = [piece.strip() for piece in pieces]
-    output.spaces[span.start : span.stop - 1] = [piece.endswith(" ") for piece in pieces[:-1]]
-
-
-def close_gaps(output: Output) -> None:
-    """Hand the space after each deleted word to the last word that is kept."""
-    kept = None
-    for index, norm in enumerate(output.norms):
-        if norm:
-            kept = index
-            continue
-        if kept is not None:
-            is_last = index == len(output.norms) - 1
-            output.spaces[kept] = output.spaces[index] or (output.spaces[kept] and not is_last)
-        output.spaces[index] = False
+    for index, piece in enumerate(pieces, span.start):
+        if not any(output.norms[index + 1 : span.stop]):
+            output.spaces[index] = output.spaces[span.stop - 1]
+        else:
+            output.spaces[index] = piece.endswith(" ") if piece else output.spaces[index - 1]

@@ -11,12 +11,11 @@ import numpy as np
 import regex
 from rapidfuzz.distance import Levenshtein
 
-from ..corpus.aligned import Aligned, label_key
+from ..corpus.aligned import Aligned, label_key, split_words, word_groups, word_pieces
 from ..corpus.m2 import Edit
 from ..errors import DialnormError
 from ..labels import FOREIGN, STANDARD, STANDARD_LABELS, split_domain
 from .maxmatch import count_edits
-from .word_groups import split_words, word_groups, word_pieces
 
 # MaxMatch takes time and memory quadratic in the length of a sentence.
 LONGEST_SENTENCE = 5000

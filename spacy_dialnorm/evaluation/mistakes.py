@@ -8,8 +8,7 @@ from typing import NamedTuple
 import regex
 from rapidfuzz.distance import Levenshtein
 
-from ..corpus.aligned import Aligned
-from .word_groups import split_words, word_groups, word_pieces
+from ..corpus.aligned import Aligned, split_words, word_groups, word_pieces
 
 _PUNCTUATION = regex.compile(r"\p{P}")
 _FINAL_PUNCTUATION = regex.compile(r"(?r)\p{P}+\Z")

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import chain
 from typing import Any
 
-from ..corpus.aligned import Aligned
+from ..corpus.aligned import Aligned, split_words
 from .measures import (
     Counts,
     GoldEdits,
@@ -19,7 +19,6 @@ from .measures import (
 )
 from .mistakes import Kind, Outcome, character_edits, find_outcomes
 from .significance import TRIALS, paired_test
-from .word_groups import split_words
 
 ALL = "All"
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import regex
 
 from ..errors import FileError
-from . import arabic_tables
+from ..text import arabic
 from .lines import tidy
 from .rows import HEADER_ROWS, Delimited, Row, cell_text, extent, unguard_formula
 
@@ -24,7 +24,7 @@ _TARGET_NAMES = """target tgt trg normalized normalised normalization normalisat
     standardtext normalizedtext targettext normform correctform orthographic orthography orth gold
     reference output""".split()
 _DIALECT_NAMES = "dialect dialekt dialectlabel variety region city label".split()
-_USUAL_NAMES = _SOURCE_NAMES, arabic_tables.TARGET_NAMES + _TARGET_NAMES, _DIALECT_NAMES
+_USUAL_NAMES = _SOURCE_NAMES, arabic.TARGET_NAMES + _TARGET_NAMES, _DIALECT_NAMES
 
 
 class Table:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import regex
 
 from ..errors import FileError
-from .arabic_tables import MADAR_HEADER
+from ..text.arabic import MADAR_HEADER
 from .lines import BOM, raw_lines, too_long
 
 # A header is looked for among this many filled rows.

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import FileError
-from . import arabic_tables
+from ..text import arabic
 from .headers import USUAL_COLUMNS, Table, find_columns, plain_name
 from .rows import Row, extent
 
@@ -16,7 +16,7 @@ _TEXT_NAMES = [
     *"fulltext text tweettext tweet rawcontent".split(),
     *VAGUE_NAMES,
     *"sentence utterance transcript transcription tekst".split(),
-    *arabic_tables.TEXT_NAMES,
+    *arabic.TEXT_NAMES,
 ]
 
 

@@ -1,4 +1,5 @@
-"""The plain form of Arabic words, whatever keyboard, font or mood they were typed with."""
+"""The plain form of Arabic words, whatever keyboard, font or mood they were typed with,
+and the headers of Arabic tables."""
 
 import re
 import unicodedata
@@ -20,6 +21,12 @@ _MOST_STRETCHES = 3
 # A word has three equal consonants in a row if it is this common beside its shorter form.
 _TRIPLE = re.compile(r"..([^اويهخ])\1\1(?!\1)")
 _LEAST_TRIPLE_SHARE = 0.05
+
+# MADAR CODA is quoted like a spreadsheet, but its published scores count the marks as text.
+MADAR_HEADER = "sentID.BTEC\t"
+# Usual names for a column of text, and for one in the conventional orthography.
+TEXT_NAMES = ["النص", "نص", "التغريدة", "تغريدة"]
+TARGET_NAMES = ["coda"]
 LAUGHTER = r"و?[هخ]{3,}+\w{0,3}\b"
 QUOTATION = r"[﴾﴿][^﴾﴿\n]{1,3000}[﴾﴿]"
 _VOWEL_SIGN = re.compile("[\u064b-\u0652\u0670\u06d6-\u06ed]")

@@ -10,7 +10,7 @@ from spacy.training import Example
 from ..components.normalizer import DialectNormalizer
 from ..corpus.aligned import Aligned
 from ..corpus.docs import from_doc, to_doc
-from ..engines.lookup import LookupEngine
+from ..engines.simple import LookupEngine
 
 _FOLDS = 5
 

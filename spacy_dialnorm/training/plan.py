@@ -1,5 +1,6 @@
-"""Turns the options of `dialnorm train` into a config."""
+"""Plans a run of `dialnorm train`: its start, its training and dev sentences, and its config."""
 
+import random
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -23,6 +24,9 @@ _LEAST_TUNING_WORDS = 2000
 
 # The recipe for each kind of engine that has another name than its kind.
 _RECIPE_OF_KIND = {"listening_edit": "edit"}
+MOST_HELD_OUT_WORDS = 20_000
+_DEV_SHARE = 0.1
+_LONGEST_SENTENCE = 100
 
 
 class Start(NamedTuple):
@@ -103,3 +107,27 @@ def _schedule(recipe: Recipe, start: Start, max_steps: int | None) -> tuple[int,
     if start.generates and steps < _CHECKPOINTS * _STEPS_A_SLOW_CHECKPOINT:
         return steps, 1
     return steps, next(count for count in range(_CHECKPOINTS, 0, -1) if steps % count == 0)
+
+
+def shorten(sentences: Sequence[Aligned]) -> list[Aligned]:
+    """Cut up what is too long for a sentence, such as a word list with no blank lines."""
+    return [
+        part
+        for each in sentences
+        for part in (
+            each.cut(each.by_word().starts[::_LONGEST_SENTENCE])
+            if len(each.starts) > 2 * _LONGEST_SENTENCE
+            else [each]
+        )
+    ]
+
+
+def split(
+    sentences: Sequence[Aligned], most_words: int, most_share: float = _DEV_SHARE
+) -> tuple[list[Aligned], list[Aligned]]:
+    """The rest, and a seeded random sample within both limits. Both keep their order."""
+    words = sum(len(sentence.starts) for sentence in sentences)
+    count = max(1, round(min(most_share, most_words / max(words, 1)) * len(sentences)))
+    chosen = set(random.Random(0).sample(range(len(sentences)), count))
+    rest = [sentence for index, sentence in enumerate(sentences) if index not in chosen]
+    return rest, [sentences[index] for index in sorted(chosen)]

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ...alignment.sounds import SoundRules
+from ...alignment.characters import SoundRules
 from ...text.spelling import MAX_WORD_LENGTH, fold
 
 _FREQUENCY_POWER = 0.4

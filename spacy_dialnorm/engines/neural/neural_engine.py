@@ -13,8 +13,8 @@ from thinc.api import PyTorchShim
 from ...errors import DialnormError
 from ...text.segments import PROTECTED, WORD
 from ..base import Engine, Output, Pair, Resources, Sentence
-from ..copy import unchanged
-from ..spans import close_gaps, source_text, target_text
+from ..forms import close_gaps
+from ..spans import source_text, target_text, unchanged
 from .guard import Guard
 from .hypotheses import Hypothesis, write_hypotheses
 from .windows import windows
@@ -134,7 +134,7 @@ class NeuralEngine(Engine):
             # From the right, so that a word that falls back has no say in the window before it.
             for span, source in reversed(some):
                 write_hypotheses(sentence, output, span, found[source], self._guard, alternatives)
-            close_gaps(output)
+            close_gaps(output.norms, output.spaces)
         return outputs
 
     def initialize(self, pairs: Sequence[Pair], resources: Resources) -> None:

@@ -1,12 +1,93 @@
-"""The lookup baseline of Alhafni et al. 2024."""
+"""The engines that others are measured against: a copy, and two lookups."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from ..text.segments import PROTECTED, PUNCTUATION
 from .base import Engine, Output, Pair, Resources, Sentence
-from .copy import unchanged
-from .spans import close_gaps, share_out, source_text, target_text, write_pieces
+from .forms import close_gaps, decode, source_forms
+from .memory import Memory
+from .spans import share_out, source_text, target_text, unchanged, write_pieces
+
+
+def make_copy_engine() -> "CopyEngine":
+    """The registered function for `CopyEngine`."""
+    return CopyEngine()
+
+
+class CopyEngine(Engine):
+    """Each word is its own norm. There is nothing to learn or to save."""
+
+    kind = "copy"
+
+    @property
+    def is_ready(self) -> bool:
+        return True
+
+    @property
+    def dialects(self) -> Sequence[str]:
+        return ()
+
+    def normalize(self, sentences: Sequence[Sentence], alternatives: int = 0) -> list[Output]:
+        return [unchanged(sentence) for sentence in sentences]
+
+    def reset(self) -> None:
+        pass
+
+    def initialize(self, pairs: Sequence[Pair], resources: Resources) -> None:
+        pass
+
+    def update(self, pairs: Sequence[Pair], drop: float) -> float:
+        return 0.0
+
+    def to_data(self) -> dict[str, Any]:
+        return {}
+
+    def from_data(self, data: dict[str, Any]) -> None:
+        pass
+
+
+def make_lookup_engine() -> "LookupEngine":
+    """The registered function for `LookupEngine`."""
+    return LookupEngine()
+
+
+class LookupEngine(Engine):
+    """Gives each word its most frequent replacement. Punctuation stays, and words may merge."""
+
+    kind = "lookup"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.reset()
+
+    @property
+    def dialects(self) -> Sequence[str]:
+        return self._memory.dialects
+
+    def normalize(self, sentences: Sequence[Sentence], alternatives: int = 0) -> list[Output]:
+        all_forms = [source_forms(sentence) for sentence in sentences]
+        best = {form: self._memory.most_frequent(form) for form in set().union(*all_forms)}
+        return [
+            decode(sentence, forms, [best[f][0] for f in forms], [best[f][1] for f in forms])
+            for sentence, forms in zip(sentences, all_forms)
+        ]
+
+    def reset(self) -> None:
+        self._memory = Memory()
+
+    def initialize(self, pairs: Sequence[Pair], resources: Resources) -> None:
+        self._memory.add(self._memory.samples(pairs))
+
+    def update(self, pairs: Sequence[Pair], drop: float) -> float:
+        self._memory.add(self._memory.unseen(self._memory.samples(pairs)))
+        return 0.0
+
+    def to_data(self) -> dict[str, Any]:
+        return self._memory.to_data()
+
+    def from_data(self, data: dict[str, Any]) -> None:
+        self._memory = Memory.from_data(data)
 
 
 def make_bigram_engine() -> "BigramEngine":
@@ -17,8 +98,8 @@ def make_bigram_engine() -> "BigramEngine":
 class BigramEngine(Engine):
     """The likeliest target given a word and the one before it, or the word alone, or else a copy.
 
-    As in the paper, a word is whatever stands between two spaces, punctuation included, and no
-    two words merge.
+    As in Alhafni et al. 2024, a word is whatever stands between two spaces, punctuation included,
+    and no two words merge.
     """
 
     kind = "bigram_lookup"
@@ -50,7 +131,7 @@ class BigramEngine(Engine):
                 for piece, target in zip(pieces, ranked):
                     shares.setdefault(piece.strip(), counts[target] / total)
                 output.alternatives[index] = list(shares.items())
-        close_gaps(output)
+        close_gaps(output.norms, output.spaces)
         return output
 
     def reset(self) -> None:
