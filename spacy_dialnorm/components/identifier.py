@@ -11,7 +11,7 @@ from spacy.vocab import Vocab
 from ..core.model import DialectModel
 from ..core.texts import Result
 from ..corpus.resources import read_labelled_text, read_word_list
-from ..evaluation.predictions import score_identifier
+from ..evaluation.scorers import score_identifier
 from ..identification.backend import Backend
 from ..labels import split_domain
 from .base import DialectPipe

@@ -15,7 +15,7 @@ from ..core.normalizer import Normalizer
 from ..core.texts import Result
 from ..corpus.resources import read_labelled_text, read_word_list
 from ..engines.base import Engine, Resources
-from ..evaluation.predictions import score_normalizer
+from ..evaluation.scorers import score_normalizer
 from ..identification.background import add_background
 from ..labels import STANDARD_LABELS, split_domain
 from .base import DialectPipe

@@ -1,20 +1,15 @@
-"""Gets a model's predictions for gold sentences, and gives spaCy the scorers for them."""
+"""Runs a model over a gold corpus."""
 
 from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
-from functools import partial
-from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
-from spacy.training import Example
 
-from ..attributes.norms import has_norms
 from ..core.texts import Result
 from ..corpus.aligned import Aligned
 from ..corpus.docs import from_doc, make_docs
-from ..corpus.m2 import edits_for
-from .measures import score_dialects, score_norms
+from .measures import score_dialects
 
 # A pipeline, or what `api.load_model` gives.
 Model = Language | Callable[[Iterable[str], Iterable[str | None]], list[Result]]
@@ -62,33 +57,3 @@ def score_identification(gold: Sequence[Aligned], predicted: Sequence[Aligned]) 
     if not any(sentence.dialect for sentence in predicted):
         return {}
     return score_dialects((truth.dialect, guess.dialect) for truth, guess in zip(gold, predicted))
-
-
-def score_identifier(examples: Iterable[Example], **_: Any) -> dict[str, Any]:
-    """The accuracy of `doc._.dialect`, overall and by gold dialect."""
-    return score_dialects((eg.reference._.dialect, eg.predicted._.dialect) for eg in examples)
-
-
-def score_normalizer(
-    examples: Iterable[Example], *, m2: Path | None = None, **_: Any
-) -> dict[str, Any]:
-    """The scores of the norms and the dialects. `m2` is a file of gold edits."""
-    examples = [example for example in examples if has_norms(example.reference)]
-    if not examples:
-        return dict.fromkeys(score_norms([], []))
-    gold = [from_doc(example.reference) for example in examples]
-    predicted = [from_doc(example.predicted) for example in examples]
-    edits = edits_for(Path(m2), [sentence.source for sentence in gold]) if m2 else None
-    return score_norms(gold, predicted, edits) | score_identifier(examples)
-
-
-def make_identifier_scorer() -> Callable:
-    return score_identifier
-
-
-def make_normalizer_scorer(m2: Path | None = None) -> Callable:
-    """The scorer of the normalizer.
-
-    m2: a file of gold edits for the same sentences, to use in place of the aligner's.
-    """
-    return partial(score_normalizer, m2=m2)
