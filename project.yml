@@ -49,6 +49,7 @@ commands:
       - assets/verified/${vars.lang}.md5
       - scripts
       - assets/labels
+      - assets/archimob_forms.tsv
       - assets/arabic_posts.tsv
       - assets/arabic_words.tsv
       - assets/archimob_forms.tsv
@@ -83,7 +84,7 @@ commands:
   - name: train
     help: Train the normalizer.
     script:
-      - python -m spacy train configs/${vars.lang}.cfg --output training/${vars.lang}
+      - python -m spacy train configs/${vars.lang}.cfg --output training/${vars.lang} --paths.names corpus/${vars.lang}/names.txt --paths.word_classes corpus/${vars.lang}/classes.tsv --paths.identifier training/${vars.lang}-identifier
     deps:
       - configs/${vars.lang}.cfg
       - corpus/${vars.lang}/train.spacy
@@ -109,11 +110,11 @@ commands:
   - name: package
     help: Build a wheel of the model as a spaCy pipeline.
     script:
-      - python -m spacy package training/${vars.lang}/model-last packages --name dialnorm --version 0.2.0 --build wheel --force
+      - python -m spacy package training/${vars.lang}/model-last packages --name dialnorm --version 0.3.0 --build wheel --force
     deps:
       - training/${vars.lang}/model-last
     outputs:
-      - packages/${vars.lang}_dialnorm-0.2.0
+      - packages/${vars.lang}_dialnorm-0.3.0
 
   - name: bundle
     help: Replace the bundled model, which git tracks, with the trained one. In no workflow.
