@@ -15,7 +15,7 @@ TAGGERS = Path("training/taggers")
 def write(path: Path, lang: str, sentences: list[corpora.Sentence]) -> str:
     docs, vocab = DocBin(["ORTH", "TAG"]), spacy.blank(lang).vocab
     for sentence in sentences:
-        words, tags, spaces, _ = map(list, zip(*sentence))
+        words, tags, spaces, *_ = map(list, zip(*sentence))
         docs.add(Doc(vocab, words, spaces, tags=tags))
     path.parent.mkdir(parents=True, exist_ok=True)
     docs.to_disk(path)
