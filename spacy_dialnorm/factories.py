@@ -1,6 +1,7 @@
 """The components' factories. spaCy imports them in every program, so they import little."""
 
 import re
+import weakref
 from collections.abc import Callable
 from typing import Any
 
@@ -73,7 +74,7 @@ def make_normalizer(
     scorer: Callable | None,
 ) -> Callable:
     """A `DialectNormalizer`."""
-    from .components.normalizer import DialectNormalizer
+    from .components.normalizer import PIPELINES, DialectNormalizer
 
     if isinstance(replacements, dict) and (old := next((k for k in replacements if ":" in k), "")):
         raise DialnormError(
@@ -81,7 +82,7 @@ def make_normalizer(
             "Give `replacements` as a list of pairs, each a list of two strings."
         )
     pairs: Any = replacements.items() if isinstance(replacements, dict) else replacements
-    return DialectNormalizer(
+    normalizer = DialectNormalizer(
         nlp.vocab,
         engine,
         name,
@@ -95,6 +96,8 @@ def make_normalizer(
         alternatives=alternatives,
         scorer=scorer,
     )
+    PIPELINES[normalizer] = weakref.ref(nlp)
+    return normalizer
 
 
 def _from_config(text: str) -> str:

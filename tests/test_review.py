@@ -206,3 +206,12 @@ def test_a_correction_holds_everywhere_unless_it_is_for_its_context(dialnorm, tm
         assert part in found
     with pytest.raises(DialnormError, match="line 3: 'chli' already becomes 'winzig'"):
         read_corpus(save(review, [rows[2], rows[3] | {"only_here": "no"}]))
+
+
+def test_in_standard_sentences_only_rare_words_are_corrected(dialnorm, tmp_path):
+    rows = [{"word": "Hoi", "correction": "hallo"}, {"word": "mir", "correction": "wir"}]
+    dialnorm("train", save(tmp_path / "a.csv", rows), "--base-model", "de", "-o", tmp_path / "m")
+    nlp = spacy.load(tmp_path / "m")
+    doc = nlp.make_doc("Hoi Anna, kannst du mir bitte morgen die Unterlagen schicken?")
+    doc._.dialect = "standard"
+    assert nlp(doc)._.normalized == doc.text.replace("Hoi", "Hallo")

@@ -1,4 +1,5 @@
 import pickle
+import shutil
 import subprocess
 import sys
 import zlib
@@ -106,6 +107,23 @@ def test_an_earlier_pipeline_gives_its_saved_output_and_trains_on(toy_pairs, nam
     for _ in range(21):
         nlp.update([make_example(nlp, source, target, dialect)], sgd=optimizer)
     assert nlp(source)._.normalized == target
+
+
+def test_what_an_earlier_train_command_saved_resumes_training(toy_pairs, tmp_path):
+    folder = shutil.copytree(ROOT / "tests/data/format_2", tmp_path / "model")
+    config = spacy.util.load_config(folder / "config.cfg")
+    config["training"]["optimizer"]["learn_rate"] = {
+        "@schedules": "warmup_linear.v1",
+        "initial_rate": 0.008,
+        "warmup_steps": 3,
+        "total_steps": "${training.max_steps}",
+    }
+    config.to_disk(folder / "config.cfg")
+    examples = [make_example(spacy.blank("xx"), *toy_pairs[0])]
+    for start in ("resume_training", "initialize", None):
+        nlp = spacy.load(folder, exclude=["vocab", "tokenizer"])
+        losses = nlp.update(examples, sgd=start and getattr(nlp, start)())
+        assert "dialect_normalizer" in losses
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from spacy.util import is_package
 from typer import Argument, Option
 
 from ..api import load_model
-from ..core.storage import bundled_languages
+from ..core.storage import bundled_folder
 from ..corpus.aligned import Aligned
 from ..corpus.m2 import edits_for
 from ..corpus.readers import read_corpus
@@ -172,7 +172,7 @@ def _score_systems(
 
 
 def _find_system(name: str, settings: dict[str, Any]) -> Path | Model:
-    if name in bundled_languages():
+    if bundled_folder(name):
         return load_model(name, None, settings)
     path = Path(name)
     return load_model(None, name, settings) if path.is_dir() or is_package(name) else path

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
+from ..core.storage import bundled_folder
 from ..corpus.resources import read_replacements
 from ..errors import DialnormError
 from ..files.lines import stream_lines, tidy
@@ -80,7 +81,7 @@ def blank(lang: str) -> "Language":
     import spacy
 
     try:
-        return spacy.blank(lang)
+        return spacy.blank(folder.name if (folder := bundled_folder(lang)) else lang)
     except ImportError as error:
         raise DialnormError(
             f"spaCy cannot tokenize the language '{lang}'. Use --lang xx, which suits any."

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
+from weakref import WeakKeyDictionary, ref
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -21,6 +22,16 @@ from ..labels import STANDARD_LABELS, split_domain
 from .base import DialectPipe
 from .encoding import encode
 from .passage import Passage
+
+# The pipeline that a factory made each normalizer for. As an attribute, it would be pickled too.
+PIPELINES: "WeakKeyDictionary[DialectNormalizer, ref[Language]]" = WeakKeyDictionary()
+
+
+def _fill_in_optimizer(nlp: Language) -> None:
+    """spaCy makes an optimizer without filling in variables, so training could not resume."""
+    training = nlp.config["training"]
+    if "${" in str(training["optimizer"]):
+        training["optimizer"] = nlp.config.interpolate()["training"]["optimizer"]
 
 
 def _setting(name: str) -> Any:
@@ -101,6 +112,13 @@ class DialectNormalizer(DialectPipe):
         finally:
             self.engine.clear_cache()
 
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        """Load the weights from a folder, but for the parts in `exclude`."""
+        # Releases up to 0.2.0 saved a variable in the optimizer.
+        if self in PIPELINES and (nlp := PIPELINES[self]()):
+            _fill_in_optimizer(nlp)
+        return super().from_disk(path, exclude=exclude)
+
     def initialize(
         self,
         get_examples: Callable[[], Iterable[Example]],
@@ -130,9 +148,7 @@ class DialectNormalizer(DialectPipe):
         aliases: other names that users may give, such as country codes, each with its label.
         """
         if nlp:
-            # spaCy makes an optimizer without filling in variables, so training could not resume.
-            training = nlp.config["training"]
-            training["optimizer"] = nlp.config.interpolate()["training"]["optimizer"]
+            _fill_in_optimizer(nlp)
         gold, labelled = [], []
         for example in get_examples():
             passage = Passage(example.reference)

@@ -3,7 +3,7 @@
 An engine weighs a correction against all else that it knows, so alone it may not follow one.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from ..text.segments import APOSTROPHES, PROTECTED, WORD
 from ..text.sentences import Output, Sentence
@@ -26,6 +26,11 @@ class Corrections:
                 self._in_context[tuple(entry[:3])] = entry[3], entry[4]
             else:
                 self._add_phrase(*entry)
+
+    @property
+    def words(self) -> Collection[str]:
+        """The first words of the corrections that hold everywhere."""
+        return self._everywhere.keys()
 
     def _add_phrase(self, words: Sequence[str], norms: Iterable[Sequence]) -> None:
         self._everywhere.setdefault(words[0], {})[tuple(words)] = [(n, space) for n, space in norms]

@@ -10,10 +10,11 @@ from thinc.api import Model
 from ..engines.base import Engine, Pair, Resources
 from ..engines.edit.engine import EditEngine, make_edit_engine
 from ..engines.edit.network import build_char_tagger
+from ..engines.spans import unchanged
 from ..errors import DialnormError
 from ..identification.documents import Identification
 from ..identification.identifier import Identifier
-from ..labels import LEFT_ALONE, UNNAMED, split_domain
+from ..labels import LEFT_ALONE, STANDARD_LABELS, UNNAMED, split_domain
 from ..text.segments import PROTECTED, WORD, Segments, segment
 from ..text.sentences import Output, Sentence, words_of
 from ..text.spelling import Alphabet
@@ -83,6 +84,7 @@ class Normalizer(DialectModel):
             skipped = {*LEFT_ALONE, None} if self.identifier.labels else {*LEFT_ALONE}
         replaced = list(map(overrides.mask, texts))
         places, sentences = [], []
+        proposals: list[list[tuple[slice, Sentence, Output]]] = [[] for _ in texts]
         for number, (text, result) in enumerate(zip(texts, results)):
             for part, dialect in zip(text.sentences, result.sentence_dialects):
                 if labels[dialect] not in skipped:
@@ -91,13 +93,23 @@ class Normalizer(DialectModel):
                     sentences.append(self._sentence(segments, labels[dialect]))
                     if embed:
                         embed(sentences[-1], number, segments.starts)
+                elif overrides.corrections.words and labels[dialect] in STANDARD_LABELS:
+                    proposals[number].append((part, *self._to_correct(text.part(part))))
         outputs = self.engine.normalize(sentences, settings.alternatives) if sentences else []
-        proposals: list[list[tuple[slice, Sentence, Output]]] = [[] for _ in texts]
         for (number, part), sentence, output in zip(places, sentences, outputs):
             proposals[number].append((part, sentence, output))
         for arguments in zip(results, texts, proposals, replaced):
             overrides.apply(*arguments, self._alphabet)
         return results
+
+    def _to_correct(self, segments: Segments) -> Pair:
+        """A standard sentence, in which only corrected words that are rare there may change."""
+        sentence, corrected = self._sentence(segments, None), self.overrides.corrections.words
+        sentence.kinds = [
+            kind if word in corrected and self.engine.is_rare(word) else PROTECTED
+            for word, kind in zip(sentence.words, sentence.kinds)
+        ]
+        return sentence, unchanged(sentence)
 
     def _choose_dialects(self, texts: Sequence[Text]) -> list[Result]:
         """The user's dialect comes first, then the setting, an earlier component, and our own."""

@@ -70,6 +70,10 @@ class Engine(ABC):
     def remember(self, pairs: Sequence[Pair]) -> None:  # noqa: B027
         """Add a few corrected words to what is known, with no training. An engine may not."""
 
+    def is_rare(self, word: str) -> bool:
+        """Whether the engine has a word list, and by that the word is rare in standard text."""
+        return False
+
     def clear_cache(self) -> None:  # noqa: B027
         """Drop whatever was computed from the weights, which have been changed from outside."""
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from spacy.language import Language
-from spacy.util import load_config
+from spacy.util import is_package, load_config
 from thinc.api import Config
 
 from ..components.loading import NORMALIZER, load_pipeline
@@ -59,6 +59,8 @@ def choose_start(engine: str | None, member: str | None, base: str | None) -> St
     """From the options --engine, --member and --base-model."""
     if member and engine != "ensemble":
         raise DialnormError("--member names the engine of an ensemble. Add --engine ensemble.")
+    if base and not is_model(base) and is_package(base):
+        base = str(load_pipeline(None, base).path)
     own = "edit" if engine in (None, "ensemble") else str(engine)
     if not base or ("seq2seq" in (engine, member) and not is_model(base)):
         return Start(engine or "edit", member or own, checkpoint=base)

@@ -46,7 +46,7 @@ def run_training(config: Config, start: Start, output: OutputFolder, scored: boo
         saved["initialize"]["components"][NORMALIZER]["base"] = None
         saved["training"]["optimizer"]["learn_rate"] = _RESUMED_LEARN_RATE
     scores_before = nlp.meta.get("performance", {}).items()
-    of_others = {key: value for key, value in scores_before if not key.startswith("norm_")}
+    of_others = {k: v for k, v in scores_before if not k.startswith(("norm_", "dialect_"))}
 
     def save(scores: dict[str, Any]) -> None:
         own = {key: value for key, value in scores.items() if scored and key.startswith("norm_")}

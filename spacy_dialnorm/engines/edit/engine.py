@@ -22,6 +22,8 @@ from .tagger import Tagger
 from .trainer import Trainer
 
 _CACHE_SIZE = 120_000
+# Ten in a million words.
+_COMMON_ZIPF = 4
 # Servers call one pipeline from many threads. An engine's own lock would not pickle.
 _CACHE_LOCK = Lock()
 
@@ -142,6 +144,10 @@ class EditEngine(Engine):
 
     def initialize(self, pairs: Sequence[Pair], resources: Resources) -> None:
         self._trainer.initialize(pairs, resources)
+
+    def is_rare(self, word: str) -> bool:
+        lexicon = self._state.tagger.lexicon
+        return bool(lexicon and lexicon.zipf([word])[0] < _COMMON_ZIPF)
 
     def remember(self, pairs: Sequence[Pair]) -> None:
         memory = self._state.memory
