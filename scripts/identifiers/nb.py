@@ -18,7 +18,7 @@ from .texts import Material, foreign, news, norwegian_tweets, training
 
 DANISH, SWEDISH = foreign("dan"), foreign("swe")
 TREEBANK = "ud-no_bokmaal/no_bokmaal-ud-dev.conllu"
-PRIORS = {UNNAMED: 3.0, STANDARD: 0.7, NYNORSK: 1.6, FOREIGN: 2.0, DANISH: 0.9}
+PRIORS = {UNNAMED: 3.0, STANDARD: 0.7, NYNORSK: 1.8, FOREIGN: 2.0, DANISH: 0.9}
 # A word or two fit any region, and this one has the fewest speakers.
 PRIORS[f"trøndersk{SPEECH}"] = 0.35
 
