@@ -4,7 +4,8 @@ Every gap has one owner: the punctuation mark beside it, or else the shorter wor
 carries JOIN on the side where there is no space.
 """
 
-from itertools import pairwise
+from itertools import compress, count, pairwise
+from operator import ne
 
 import regex
 
@@ -22,17 +23,18 @@ def is_word(form: str) -> bool:
 
 
 def source_forms(sentence: Sentence) -> list[str]:
-    forms = sentence.words.copy()
-    for index, kind in enumerate(sentence.kinds):
-        if kind == PROTECTED:
+    forms, kinds, spaces = sentence.words.copy(), sentence.kinds, sentence.spaces
+    # Most sentences have no elision, and only their words need no look.
+    for index in range(len(forms)) if "'" in "".join(forms) else compress(count(), kinds):
+        if kinds[index] == PROTECTED:
             forms[index] = OPAQUE
-        elif kind == PUNCTUATION:
-            if index and not sentence.spaces[index - 1] and gap_owner(sentence, index - 1) == index:
+        elif kinds[index] == PUNCTUATION:
+            if index and not spaces[index - 1] and gap_owner(sentence, index - 1) == index:
                 forms[index] = JOIN + forms[index]
-            if not sentence.spaces[index] and gap_owner(sentence, index) == index:
+            if not spaces[index] and gap_owner(sentence, index) == index:
                 forms[index] += JOIN
         elif forms[index][-1] == "'" and (
-            gap_owner(sentence, index) == index or PROTECTED in sentence.kinds[index : index + 2]
+            gap_owner(sentence, index) == index or PROTECTED in kinds[index : index + 2]
         ):
             forms[index] += JOIN
     return forms
@@ -78,9 +80,8 @@ def decode(sentence: Sentence, forms: list[str], targets: list[str], scores: lis
     """The inverse of `target_forms`."""
     norms, spaces = sentence.words.copy(), sentence.spaces.copy()
     kinds = sentence.kinds
-    for index, (form, target) in enumerate(zip(forms, targets)):
-        if target == form:
-            continue
+    for index in compress(count(), map(ne, forms, targets)):
+        form, target = forms[index], targets[index]
         if kinds[index] == WORD and target.isalpha() and form[-1] != JOIN:
             norms[index] = target
             continue

@@ -4,7 +4,7 @@ Saved models hold these hashes, so a change here needs a new model format versio
 """
 
 from codecs import utf_32_le_encode
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -18,6 +18,8 @@ _MIXER = np.array(0xD6E8FEB86659FD93, np.uint64)
 _HALF = np.array(32, np.uint64)
 _MANY_KEYS = 600
 _STEPS = 2
+# With fewer keys, looking for repeats costs more than it saves.
+_REPEATING_KEYS = 3000
 
 
 def _powers(count: int) -> tuple[np.ndarray, np.ndarray]:
@@ -45,11 +47,16 @@ def code_points(text: str) -> np.ndarray:
 
 
 class Strings:
-    """A batch of strings laid end to end, with a rolling hash over them."""
+    """A batch of strings laid end to end, with a rolling hash over them.
 
-    def __init__(self, texts: Sequence[str]) -> None:
-        self.codes = code_points("".join(texts))
+    before, after: what is put around each string.
+    """
+
+    def __init__(self, texts: Sequence[str], before: str = "", after: str = "") -> None:
+        self.codes = code_points(before + (after + before).join(texts) + after if texts else "")
         self.lengths = np.fromiter(map(len, texts), np.int64, len(texts))
+        if before or after:
+            self.lengths += len(before + after)
         self.ends = np.add.accumulate(self.lengths)
         self.starts = self.ends - self.lengths
         size = len(self.codes)
@@ -59,8 +66,13 @@ class Strings:
 
     def hashes(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
         """The hashes of the substrings between offsets, the same wherever they stand."""
+        return _top_half(self.long_hashes(starts, ends))
+
+    def long_hashes(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+        """The same with all 64 bits."""
         sums = self._sums.take(ends) - self._sums.take(starts)
-        return _top_half(sums * self._unshift.take(starts))
+        sums *= self._unshift.take(starts)
+        return sums
 
     def owners(self) -> np.ndarray:
         """The string that each character belongs to."""
@@ -80,20 +92,38 @@ def single_edit_hashes(strings: Strings, letters: np.ndarray) -> np.ndarray:
     """
     owners, codes = strings.owners(), strings.codes.astype(np.uint64)
     places = np.arange(len(codes)) - strings.starts[owners]
-    weights = np.r_[np.uint64(1), _KEPT_POWERS[0][: places.max()]][places]
+    weights = _KEPT_POWERS[0].take(places) * np.uint64(_INVERSE)
     own = codes * weights
     sums = own.cumsum() - own
     before = sums - sums[strings.starts][owners]
     after = np.add.reduceat(own, strings.starts)[owners] - before - own
-    base, new = np.uint64(_BASE), weights[:, None] * letters.astype(np.uint64)
-    step = (np.roll(codes, -1) - codes) * weights
-    columns = [
-        new + (before + after)[:, None],
-        new + (before + (own + after) * base)[:, None],
+    base, step = np.uint64(_BASE), (np.concatenate([codes[1:], codes[:1]]) - codes) * weights
+    rests = [
+        before + after,
+        before + (own + after) * base,
         before + after * np.uint64(_INVERSE),
         before + own + after + step - step * base,
     ]
-    return _top_half(np.column_stack(columns) * _MIXER)
+    # Mixing is linear, so the terms can be mixed before there is one for each letter.
+    mixed = (np.array(rests) * _MIXER).T.repeat([len(letters), len(letters), 1, 1], axis=1)
+    new = np.concatenate([letters, letters, np.zeros(2, letters.dtype)]).astype(np.uint64) * _MIXER
+    mixed += weights[:, None] * new
+    return _top_half(mixed)
+
+
+def once_each(keys: np.ndarray, rows_at: Callable[[np.ndarray | slice], np.ndarray]) -> np.ndarray:
+    """A row for each hash. `rows_at` gives those at some places, and is spared most repeats."""
+    if len(keys) < _REPEATING_KEYS:
+        return rows_at(slice(None))
+    bits, here = len(keys).bit_length(), np.arange(len(keys), dtype=np.int32)
+    slots = (keys >> keys.dtype.type(8 * keys.itemsize - bits)).astype(np.intp)
+    owners = np.empty(1 << bits, np.int32)
+    owners[slots] = here
+    twins = owners.take(slots)
+    twins = np.where(keys.take(twins) == keys, twins, here)
+    distinct = np.flatnonzero(twins == here)
+    here[distinct] = np.arange(len(distinct))
+    return rows_at(distinct).take(here.take(twins), axis=0)
 
 
 class HashTable:

@@ -1,14 +1,17 @@
 """What a word list says about a spelling."""
 
 from collections.abc import Mapping, Sequence
+from itertools import repeat
 
 import numpy as np
 
 from ..text.arabic import plain_alefs
 from ..text.spelling import fold
-from .hashing import HashTable, Strings, code_points, hash_strings, single_edit_hashes
+from .hashing import HashTable, Strings, code_points, hash_strings, once_each, single_edit_hashes
 
 _ORDER = 4
+# An n-gram of each size from 2 starts so far back. Its history ends one letter earlier.
+_REACHES, _HISTORY = np.arange(2, _ORDER + 1)[:, None], np.array([[[0]], [[1]]])
 _SMOOTHING = 5.0
 _MOST_SPELLING_WORDS = 100_000
 _SHORTEST_PART = 3
@@ -16,15 +19,18 @@ _SHORTEST_PART = 3
 _ZIPF_STEP = 0.2
 # The number of features that one lexicon gives a word.
 WIDTH = 10
+_SIEVE_BITS = 20
 
 
-def _keys(words: Sequence[str]) -> list[str]:
+def _keys(words: Sequence[str]) -> Sequence[str]:
     """Folded words as they are looked up: without ß or the forms of alef."""
-    return plain_alefs("\0".join(words).casefold()).split("\0")
+    text = "\0".join(words)
+    keys = plain_alefs(text.casefold())
+    return words if keys == text and words else keys.split("\0")
 
 
 def _padded(words: Sequence[str]) -> Strings:
-    return Strings([f" {word} " for word in words])
+    return Strings(words, " ", " ")
 
 
 class Lexicon:
@@ -33,6 +39,7 @@ class Lexicon:
     def __init__(self, words: HashTable | None = None, ngrams: HashTable | None = None) -> None:
         self._words = words or HashTable()
         self._ngrams = ngrams or HashTable()
+        self._sieves: dict[float, np.ndarray] = {}
 
     @classmethod
     def from_counts(cls, counts: Mapping[str, float], spelling: bool = True) -> "Lexicon":
@@ -67,6 +74,17 @@ class Lexicon:
         """The frequency of each word, from 0 (unknown) to about 7."""
         return self._zipf(hash_strings(_keys(words)))
 
+    def _common(self, hashes: np.ndarray, least_zipf: float) -> tuple[np.ndarray, np.ndarray]:
+        """The places and frequencies of the few common words among many hashes."""
+        shift, keys = np.uint32(32 - _SIEVE_BITS), self._words.keys
+        if least_zipf not in self._sieves:
+            sieve = np.zeros(1 << _SIEVE_BITS, bool)
+            sieve[keys[self._words.values * np.float32(_ZIPF_STEP) >= least_zipf] >> shift] = True
+            self._sieves[least_zipf] = sieve
+        places = self._sieves[least_zipf].take(hashes >> shift).nonzero()[0]
+        zipfs = self._zipf(hashes[places])
+        return places[zipfs >= least_zipf], zipfs[zipfs >= least_zipf]
+
     def near(self, words: Sequence[str], letters: str, least_zipf: float) -> list[list[str]]:
         """For each word, the listed words that are one typing error away, the commonest first.
 
@@ -79,25 +97,26 @@ class Lexicon:
         starts, ends = (edge.repeat(strings.lengths) for edge in (strings.starts, strings.ends))
         halves = self._zipf(strings.hashes(np.array([starts, here]), np.array([here, ends]))).min(0)
         halves *= (np.minimum(here - starts, ends - here) > 1) * (" " in letters)
-        edits = self._zipf(single_edit_hashes(strings, code_points(inserted)))
-        edits[ends - here == 1, -1] = 0
         # A cut needs commoner words, since nearly any word falls into two rare ones.
-        zipfs = np.column_stack([edits, halves - 1])
-        changes = (
-            [(c, 1) for c in inserted] + [(c, 0) for c in inserted] + [("", 1), None, (" ", 0)]
-        )
-        rows, columns = np.nonzero(zipfs >= least_zipf)
-        places = (here - starts)[rows].tolist()
-        for row, at, column in zip(rows.tolist(), places, columns.tolist()):
-            word = words[owners[row]]
-            new, length = changes[column] or (word[at + 1] + word[at], 2)
-            found[owners[row]][word[:at] + new + word[at + length :]] = zipfs[row, column]
+        halves -= 1
+        hashes = single_edit_hashes(strings, code_points(inserted))
+        width, cuts = hashes.shape[1], (halves >= least_zipf).nonzero()[0]
+        cells, zipfs = self._common(hashes.ravel(), least_zipf)
+        edits = [(*divmod(cell, width), zipf) for cell, zipf in zip(cells.tolist(), zipfs.tolist())]
+        edits += zip(cuts.tolist(), repeat(width), halves[cuts].tolist())
+        changes = [*zip(inserted, repeat(1)), *zip(inserted, repeat(0)), ("", 1), None, (" ", 0)]
+        firsts = strings.starts.tolist()
+        for row, column, zipf in sorted(edits):
+            word, at = words[owners[row]], row - firsts[owners[row]]
+            if changes[column] or at + 1 < len(word):
+                new, length = changes[column] or (word[at + 1] + word[at], 2)
+                found[owners[row]][word[:at] + new + word[at + length :]] = zipf
         return [sorted(some, key=some.__getitem__, reverse=True) for some in found]
 
     def parts(self, words: Sequence[str]) -> np.ndarray:
         """For a place before each word and for each of its letters, four frequencies: of the
         word, of its start through the letter, of its end from the letter, and of its end after."""
-        strings = Strings([f" {word}" for word in plain_alefs("\0".join(words)).split("\0")])
+        strings = Strings(plain_alefs("\0".join(words)).split("\0"), " ")
         here = np.arange(len(strings.codes))
         start, end = (edge.repeat(strings.lengths) for edge in (strings.starts + 1, strings.ends))
         firsts = np.array([start, start, np.maximum(here, start), here + 1])
@@ -156,12 +175,17 @@ def _letter_log_probabilities(
 ) -> np.ndarray:
     """`room` is each character's place in its word, from 1."""
     ends = np.arange(1, len(room) + 1)
-    keys = strings.hashes(np.maximum(ends - np.arange(1, _ORDER + 1)[:, None], 0), ends)
-    counts = np.array([lexicon._ngrams.get(keys) for lexicon in lexicons], np.float32)
-    probabilities = np.full((len(lexicons), len(room)), 0.02, np.float32)
-    later = probabilities[:, 1:]
-    for size in range(2, _ORDER + 1):
-        seen, history = counts[:, size - 1, 1:], counts[:, size - 2, :-1]
-        smoothed = (seen + _SMOOTHING * later) / (history + _SMOOTHING)
-        np.copyto(later, smoothed, where=room[1:] >= size)
-    return np.log(probabilities) * (room > 1)
+    sizes = np.minimum(room, _ORDER)
+
+    def of_ngrams(places: np.ndarray | slice) -> np.ndarray:
+        stops, longest = ends[places], sizes[places]
+        keys = strings.hashes(np.maximum(stops - _REACHES, 0), stops - _HISTORY)
+        counts = np.array([lexicon._ngrams.get(keys) for lexicon in lexicons], np.float32)
+        probabilities = np.full((len(lexicons), len(stops)), 0.02, np.float32)
+        for row, size in enumerate(range(2, _ORDER + 1)):
+            seen, history = counts[:, 0, row], counts[:, 1, row]
+            smoothed = (seen + _SMOOTHING * probabilities) / (history + _SMOOTHING)
+            np.copyto(probabilities, smoothed, where=longest >= size)
+        return (np.log(probabilities) * (longest > 1)).T
+
+    return once_each(strings.long_hashes(ends - sizes, ends), of_ngrams).T

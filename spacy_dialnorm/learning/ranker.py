@@ -47,6 +47,22 @@ def ranges(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     return shifts + np.arange(len(shifts))
 
 
+def ranking(values: np.ndarray, sizes: np.ndarray, descending: bool = False) -> np.ndarray:
+    """The rows of each group in turn, in the stable order of some float32 values from 0 up.
+
+    Sorting numbers is far faster than `lexsort`, so group, value and place are packed into one.
+    """
+    firsts = starts_of(sizes).repeat(sizes)
+    place_bits = int(sizes.max(initial=0)).bit_length()
+    keys = np.arange(len(sizes)).repeat(sizes) << 31
+    bits = np.abs(values).view(np.int32)
+    keys |= np.int32(2**31 - 1) - bits if descending else bits
+    keys <<= place_bits
+    keys |= np.arange(len(keys)) - firsts
+    keys.sort()
+    return firsts + (keys & (1 << place_bits) - 1)
+
+
 def softmax(logits: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     starts = starts_of(sizes)
     odds = np.exp(logits - np.maximum.reduceat(logits, starts).repeat(sizes))

@@ -26,7 +26,8 @@ _LEAST_RESPELLINGS, _LEAST_RESPELLED_SHARE = 8, 0.9
 def fold(word: str) -> str:
     """The form that models see: composed and lowercase, with one kind of apostrophe."""
     # Python lowercases İ to two characters.
-    return _APOSTROPHE.sub("'", unicodedata.normalize("NFC", word).replace("İ", "i").lower())
+    word = unicodedata.normalize("NFC", word).replace("İ", "i").lower()
+    return word if word.isalpha() and "ʼ" not in word else _APOSTROPHE.sub("'", word)
 
 
 def _search_key(word: str) -> str:
@@ -41,6 +42,7 @@ def _search_key(word: str) -> str:
 search_key = Memo(_search_key).__getitem__
 
 
+@lru_cache(1 << 14)
 def match_case(norm: str, original: str) -> str:
     """Give a norm the capitals of the word that it replaces. It keeps its own."""
     if original.isupper() and sum(map(str.isalpha, original)) > 1:

@@ -70,12 +70,12 @@ class Capitals:
             return
         typed = sentence.typed or sentence.words
         # A writer who uses capitals has already decided the doubtful words.
-        trusts_writer = any(word.istitle() for word in typed[1:])
+        trusts_writer = any(map(str.istitle, typed[1:]))
         before, is_joined = "", False
         for index, norm in enumerate(output.norms):
             if sentence.kinds[index] != WORD:
                 before, is_joined = "", False
-            elif norm and (typed[index].islower() or " " in norm):
+            elif " " in norm or (norm and typed[index].islower() and self._kind(norm)):
                 parts = norm.split(" ")
                 for place, part in enumerate(parts):
                     kind, is_cued = self._kind(part), before in self._cues and not trusts_writer

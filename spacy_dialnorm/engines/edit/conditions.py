@@ -54,6 +54,8 @@ class ShapeReader:
         if word.endswith(".") or word.endswith(":"):
             return _TITLE if word.endswith(".") else _OPENS
         bits = (NAME | _TITLE) * (fold(word) in self.names)
+        if word.islower():
+            return bits | _LOWERCASE
         if word.lower() == word.upper():
             # In a script without case, every listed name counts as having its capital.
             return bits | _LOWERCASE | CAPITAL * bool(bits)
@@ -64,7 +66,7 @@ class ShapeReader:
         """The shape of each word of the sentences in turn."""
         typed = [sentence.typed or sentence.words for sentence in sentences]
         sizes = np.array([len(words) for words in typed if words], np.int64)
-        bits = np.array([_OPENS, *map(self._own_bits, chain.from_iterable(typed)), 0])
+        bits = np.fromiter([_OPENS, *map(self._own_bits, chain.from_iterable(typed)), 0], np.int64)
         if not len(sizes):
             return bits[:0]
         before, own, after = bits[:-2].copy(), bits[1:-1], bits[2:].copy()
@@ -76,6 +78,6 @@ class ShapeReader:
         has_capital = shapes & CAPITAL > 0
         shapes ^= (has_capital & (before & _OPENS > 0)) * (INITIAL | CAPITAL)
         shapes |= (has_capital & (before & _TITLE > 0)) * AFTER_NAME
-        joined = ~np.array([True, *chain.from_iterable(s.spaces for s in sentences)], bool)
+        joined = ~np.frombuffer(b"".join([b"\1", *[bytes(s.spaces) for s in sentences]]), bool)
         bound = (before & _BINDS > 0) & joined[:-1] | (after & _BINDS > 0) & joined[1:]
         return shapes | bound * ATTACHED

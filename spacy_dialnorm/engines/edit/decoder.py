@@ -9,7 +9,7 @@ import numpy as np
 
 from ...learning.calibration import Calibration
 from ...learning.hashing import HashTable
-from ...learning.ranker import Ranker, ranges, starts_of
+from ...learning.ranker import Ranker, ranges, ranking, starts_of
 from .candidates import Candidates
 from .conditions import CAPITAL, CAPITALS, shapes_of
 from .context import ContextRanker, count_context
@@ -64,7 +64,7 @@ class Decoder:
             priors[contested] = self.ranker.probabilities(found.groups)
             frequencies[contested] = found.frequencies
         owners = np.arange(len(sizes)).repeat(sizes)
-        order = np.lexsort((-priors, owners))
+        order = ranking(priors, sizes, descending=True)
         ranks = ranges(np.zeros_like(sizes), sizes)
         kept = order[(ranks < _LONGEST_SHORTLIST) & (priors[order] >= _LEAST_PROBABILITY)]
         spellings = list(map(found.spellings.__getitem__, kept.tolist()))
@@ -101,7 +101,9 @@ def pick(
     """The best row at each of the positions, and its probability."""
     rows, sizes = lattice.rows(positions)
     merits = probabilities * np.exp(keep_bonus * lattice.is_unchanged(rows))
-    best = np.lexsort((-merits, positions.repeat(sizes)))[starts_of(sizes)]
+    starts = starts_of(sizes)
+    tops = np.flatnonzero(merits == np.maximum.reduceat(merits, starts).repeat(sizes))
+    best = tops[tops.searchsorted(starts)]
     return rows[best], probabilities[best]
 
 

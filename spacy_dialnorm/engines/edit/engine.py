@@ -1,7 +1,8 @@
 """The edit engine: its path from sentences to output."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import count
+from itertools import compress, count, repeat
 from threading import Lock
 from typing import Any
 
@@ -12,7 +13,6 @@ from ...errors import DialnormError
 from ...text.segments import PUNCTUATION, WORD
 from ..base import Engine, Output, Pair, Resources, Sentence
 from ..forms import decode, norm_of, source_forms
-from .candidates import Query
 from .conditions import with_shapes
 from .migration import migrate
 from .settings import Settings, Training
@@ -89,15 +89,15 @@ class EditEngine(Engine):
         varieties = np.array(dialects, np.int64) | state.domains(all_forms)
         lengths = padded_lengths(all_forms)
         varieties = varieties.repeat(lengths[:-1] - len(PADDING))
-        queries = lay_out(all_forms, with_shapes(varieties, state.shape_reader(sentences)))
+        text, conditions = lay_out(all_forms, with_shapes(varieties, state.shape_reader(sentences)))
         with _CACHE_LOCK:
             self._settle()
-            lattice = self._lattice(queries, lengths)
+            lattice = self._lattice(text, conditions, lengths)
         choice = state.decoder.choose(lattice, state.ngrams, state.settings.keep_bonus)
         targets = list(map(lattice.spellings.__getitem__, choice.rows.tolist()))
         scores = choice.scores.tolist()
         for position in choice.unsure(state.settings).tolist():
-            targets[position] = form = queries[position][0]
+            targets[position] = form = text[position]
             scores[position] = choice.options(position).get(form, 0.0)
         outputs = []
         start = len(PADDING)
@@ -116,31 +116,37 @@ class EditEngine(Engine):
 
     def _forms(self, sentence: Sentence) -> list[str]:
         """Transcripts have no punctuation. What they have in its place is an utterance's edge."""
-        known = self._state.memory.counts
-        return [
-            EDGE if kind == PUNCTUATION and form not in known else form
-            for form, kind in zip(source_forms(sentence), sentence.kinds)
-        ]
+        known, forms, kinds = self._state.memory.counts, source_forms(sentence), sentence.kinds
+        for index in compress(count(), kinds):
+            if kinds[index] == PUNCTUATION and forms[index] not in known:
+                forms[index] = EDGE
+        return forms
 
     def _clear_cache(self) -> None:
         self._shortlists = Shortlists(self._state.word_classes)
-        self._numbers: dict[Query, int] = {}
+        # By condition and then by form, since a tuple for each word would cost more.
+        self._numbers: dict[int, dict[str, int]] = defaultdict(dict)
 
     def clear_cache(self) -> None:
         with _CACHE_LOCK:
             self._clear_cache()
 
-    def _lattice(self, queries: Sequence[Query], lengths: np.ndarray) -> Lattice:
+    def _lattice(self, forms: list[str], conditions: list[int], lengths: np.ndarray) -> Lattice:
         """Shortlist the forms, each in its condition, that have not been met before."""
         if self._shortlists.count > _CACHE_SIZE:
             self._clear_cache()
         numbers, shortlists = self._numbers, self._shortlists
-        new = [query for query in dict.fromkeys(queries) if query not in numbers]
-        for found in self._state.finder().find(new):
+        known = list(map(numbers.__getitem__, conditions))
+        words = np.fromiter(map(dict.get, known, forms, repeat(-1)), np.int64, len(forms))
+        missing = np.flatnonzero(words < 0).tolist()
+        new = dict.fromkeys([(forms[place], conditions[place]) for place in missing])
+        for found in self._state.finder().find(list(new)):
             first = shortlists.count
             shortlists.extend(self._state.decoder.shorten(found))
-            numbers.update(zip(found.queries, count(first)))
-        return Lattice(shortlists, np.array(list(map(numbers.__getitem__, queries))), lengths)
+            for number, (form, condition) in enumerate(found.queries, first):
+                numbers[condition][form] = number
+        words[missing] = [known[place][forms[place]] for place in missing]
+        return Lattice(shortlists, words, lengths)
 
     def initialize(self, pairs: Sequence[Pair], resources: Resources) -> None:
         self._trainer.initialize(pairs, resources)

@@ -138,7 +138,7 @@ def _run(
     forms = [sample.forms for sample in samples]
     shapes = np.frombuffer(b"".join(sample.shapes for sample in samples), np.uint8)
     conditions = with_shapes(np.array(varieties, np.int64).repeat([*map(len, forms)]), shapes)
-    queries = lay_out(forms, conditions)
+    queries = list(zip(*lay_out(forms, conditions)))
     numbers = {query: number for number, query in enumerate(dict.fromkeys(queries))}
     found = list(finder.find(list(numbers)))
     padding: list[str | None] = [None] * len(PADDING)

@@ -2,19 +2,20 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from operator import eq
 from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import Postfix, Prefix
 
-from ...learning.hashing import HashTable, code_points, hash_strings
+from ...learning.hashing import HashTable, Strings, code_points, hash_strings
 from ...learning.ranker import ranges, starts_of
 from ..forms import JOIN
 from .candidates import Query, all_edge_words
 
 EDGE = "\x05"
 # This stands on each side of every sentence.
-PADDING = (EDGE, 0), (EDGE, 0)
+PADDING = EDGE, EDGE
 # The columns of `Shortlists.keys`: hashes of aspects of a candidate.
 _COLUMNS = 12
 HEAD, TAIL, FORM, WHOLE, EDIT, ENDING, CLASS, TAIL_CLASS, PREFIX, SUFFIX, LETTER, FORM_LETTER = (
@@ -54,31 +55,24 @@ def _last_letters(words: Sequence[str]) -> np.ndarray:
 def _keys(found: Survivors, word_classes: HashTable) -> np.ndarray:
     spellings, sizes, forms = found.spellings, found.sizes, [form for form, _ in found.queries]
     words, edges = all_edge_words(spellings)
-    # What a candidate is, and what it does to its word, matter only where it has rivals.
+    # What a candidate does to its word matters only where it has rivals.
     rivals = np.flatnonzero(sizes.repeat(sizes) > 1)
     owners = np.arange(len(sizes)).repeat(sizes)
-    pairs = [(forms[i], spellings[j]) for i, j in zip(owners[rivals].tolist(), rivals.tolist())]
-    hashes = hash_strings(
-        [
-            *words,
-            *forms,
-            *[spelling[-2:] + "\n" for spelling in spellings],
-            *[spelling[:2] for spelling in spellings],
-            *[spelling[-3:] for spelling in spellings],
-            *[spelling + "\n" for _, spelling in pairs],
-            *[_edit(*pair) for pair in pairs],
-        ]
-    )
+    sources = list(map(forms.__getitem__, owners.tolist()))
+    edits = [_edit(sources[row], spellings[row]) for row in rivals.tolist()]
+    hashes = hash_strings([*words, *forms, *edits])
     keys = np.zeros((_COLUMNS, len(spellings)), np.uint32)
-    rest = hashes[len(words) + len(forms) :]
     keys[:FORM], keys[FORM] = hashes[edges], hashes[len(words) + owners]
-    keys[[ENDING, PREFIX, SUFFIX]] = rest[: 3 * len(spellings)].reshape(3, -1)
+    lines = Strings(spellings, after="\n")
+    starts, ends = lines.starts, lines.ends
+    keys[[WHOLE, ENDING, PREFIX, SUFFIX]] = lines.hashes(
+        np.array([starts, np.maximum(ends - 3, starts), starts, np.maximum(ends - 4, starts)]),
+        np.array([ends, ends, np.minimum(starts + 2, ends - 1), ends - 1]),
+    )
     keys[[CLASS, TAIL_CLASS]] = word_classes.get(keys[:FORM])
     keys[LETTER], keys[FORM_LETTER] = _last_letters(spellings), _last_letters(forms)[owners]
-    keys[EDIT] = (
-        np.array([forms[i] == s for i, s in zip(owners.tolist(), spellings)]) * _NO_EDIT_KEY
-    )
-    keys[WHOLE:ENDING, rivals] = rest[3 * len(spellings) :].reshape(2, -1)
+    keys[EDIT] = np.fromiter(map(eq, sources, spellings), bool) * _NO_EDIT_KEY
+    keys[EDIT, rivals] = hashes[len(words) + len(forms) :]
     return keys.T
 
 
@@ -120,13 +114,18 @@ class Shortlists:
         self.count += len(sizes)
 
 
-def lay_out(sentences: Iterable[Sequence[str]], conditions: np.ndarray) -> list[Query]:
-    """Sentences of forms as padded running text. There is a condition for each form in turn."""
-    queries, remaining = [*PADDING], iter(conditions.tolist())
-    for forms in sentences:
-        queries += zip(forms, remaining)
-        queries += PADDING
-    return queries
+def lay_out(
+    sentences: Sequence[Sequence[str]], conditions: np.ndarray
+) -> tuple[list[str], list[int]]:
+    """Sentences of forms as padded running text, with the condition of each form in turn."""
+    forms = [*PADDING]
+    for sentence in sentences:
+        forms += sentence
+        forms += PADDING
+    shifts = np.arange(1, len(sentences) + 1).repeat([*map(len, sentences)]) * len(PADDING)
+    padded = np.zeros(len(forms), np.int64)
+    padded[shifts + np.arange(len(shifts))] = conditions
+    return forms, padded.tolist()
 
 
 def padded_lengths(sentences: Iterable[Sequence[str]]) -> np.ndarray:

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from ...learning.hashing import Strings, code_points
-from ...learning.ranker import ranges, starts_of
+from ...learning.ranker import ranges, ranking, starts_of
 
 # A label is the text that replaces a character, in which COPY stands for the character itself.
 COPY = "\x03"
@@ -17,6 +17,7 @@ _BETWEEN = "\x04"
 _CHANGES = 10
 _COMBINATIONS = [c for size in range(4) for c in combinations(range(_CHANGES), size)]
 _MEMBERSHIP = np.array([[i in c for c in _COMBINATIONS] for i in range(_CHANGES)], np.float32)
+_IS_MEMBER = _MEMBERSHIP.T.astype(bool, order="C")
 _PAIRS = np.array([c for c in _COMBINATIONS if len(c) == 2]).T
 _HAS_PAIR = _MEMBERSHIP[_PAIRS[0]] * _MEMBERSHIP[_PAIRS[1]]
 _RUNNERS_UP = 3
@@ -49,10 +50,11 @@ def best_spellings(
     clashes = (places[:, _PAIRS[0]] == places[:, _PAIRS[1]]).astype(np.float32)
     totals = flat[np.arange(len(words))[:, None], changes] @ _MEMBERSHIP
     totals += clashes @ _HAS_PAIR * _IMPOSSIBLE
-    owners, chosen = np.nonzero(totals < widest_margin)
-    totals = totals[owners, chosen] + np.add.reduceat(costs[:, 0], starts)[owners]
-    order = np.lexsort((totals, owners))
+    cells = np.flatnonzero(totals < widest_margin)
+    owners, chosen = np.divmod(cells, len(_COMBINATIONS))
+    totals = totals.take(cells) + np.add.reduceat(costs[:, 0], starts)[owners]
     sizes = np.bincount(owners, minlength=len(words))
+    order = ranking(totals, sizes)
     order = order[ranges(starts_of(sizes), np.minimum(sizes, count))]
     owners = owners[order]
 
@@ -60,7 +62,7 @@ def best_spellings(
     spans = lengths[owners] + 1
     ends, rows = spans.cumsum(), ranges(starts[owners], spans)
     ids = best[:, 0].take(rows, mode="clip")
-    candidate, change = _MEMBERSHIP.T[chosen[order]].nonzero()
+    candidate, change = np.divmod(np.flatnonzero(_IS_MEMBER[chosen[order]]), _CHANGES)
     word = owners[candidate]
     ids[(ends - spans)[candidate] + places[word, change]] = new_labels[word, change]
     letters = code_points(_BETWEEN.join(["", *words, ""]))[rows]
