@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
+from itertools import repeat
 from typing import Any
 
 from spacy.tokens import Doc, Span
 
-from .keys import EXTENSION, Extension, key, user_data
+from .keys import EXTENSION, Extension, TokenKeys, key, user_data
 
 # What the user set outranks what was identified, whichever came first.
 _GIVEN = "dialect"
@@ -15,6 +16,7 @@ _IDENTIFIED = "identified_dialect"
 _DIALECT_SCORES = "dialect_scores"
 # A doc has its model's regions. Tokens have their own, which outlast `Span.as_doc`.
 _REGIONS = "dialect_regions"
+_IDENTIFIED_KEYS, _REGION_KEYS = TokenKeys(_IDENTIFIED), TokenKeys(_REGIONS)
 
 
 def given_dialect(doc: Doc, token_start: int) -> str | None:
@@ -58,16 +60,13 @@ def write_token_regions(
     doc: Doc, token_starts: Iterable[int], dialect: str | None, region: str | None
 ) -> None:
     """Store the region of some tokens' dialect."""
-    data, pair = user_data(doc), (dialect, region)
-    for start in token_starts if region != dialect else ():
-        data[EXTENSION, _REGIONS, start, None] = pair
+    if region != dialect:
+        _REGION_KEYS.fill(doc, token_starts, repeat((dialect, region)))
 
 
 def write_token_dialects(doc: Doc, token_starts: Iterable[int], dialect: str | None) -> None:
     """Store the identified dialect of the tokens at some offsets."""
-    data = user_data(doc)
-    for start in token_starts:
-        data[EXTENSION, _IDENTIFIED, start, None] = dialect
+    _IDENTIFIED_KEYS.fill(doc, token_starts, repeat(dialect))
 
 
 def _get_span_dialect(span: Span | Doc) -> str | None:

@@ -1,6 +1,6 @@
 """How spaCy registers extensions, and keys their values."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from spacy.tokens import Doc
@@ -8,6 +8,7 @@ from spacy.tokens import Doc
 from ..errors import DialnormError
 
 EXTENSION = "._."
+_MOST_SHARED_KEYS = 5000
 # A class, a name, a getter and a setter.
 Extension = tuple[Any, str, Callable, Callable | None]
 
@@ -15,6 +16,24 @@ Extension = tuple[Any, str, Callable, Callable | None]
 def key(name: str, token_start: int | None = None) -> tuple[str, str, int | None, None]:
     """The key for a token, or without an offset, for the doc. Hot loops spell it out."""
     return EXTENSION, name, token_start, None
+
+
+class TokenKeys(dict[int, tuple]):
+    """`keys[token_start]` is the key of `name` for a token. Docs share the keys of small offsets,
+    since a new tuple for each token would keep the garbage collector busy."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __missing__(self, token_start: int) -> tuple:
+        made = key(self._name, token_start)
+        if token_start < _MOST_SHARED_KEYS:
+            self[token_start] = made
+        return made
+
+    def fill(self, doc: Doc, token_starts: Iterable[int], values: Iterable[Any]) -> None:
+        """Store a value for each of some tokens."""
+        user_data(doc).update(zip(map(self.__getitem__, token_starts), values))
 
 
 def user_data(doc: Doc) -> dict[Any, Any]:

@@ -1,8 +1,9 @@
 """`token._.norm`, its whitespace and score, the normalized text, and `keep_spelling`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
-from operator import add, attrgetter
+from itertools import compress, count
+from operator import add, attrgetter, ne
 from typing import Any
 
 from spacy.tokens import Doc, Span, Token
@@ -10,7 +11,7 @@ from spacy.tokens import Doc, Span, Token
 from ..text.memo import Memo
 from ..text.projection import offsets, project
 from ..text.spelling import search_key
-from .keys import EXTENSION, Extension, key, user_data
+from .keys import EXTENSION, Extension, TokenKeys, key, user_data
 
 _NORM = "norm"
 _WHITESPACE = "norm_whitespace"
@@ -19,6 +20,9 @@ _SCORE = "norm_score"
 _LENGTH = "norm_source_length"
 _ALTERNATIVES = "norm_alternatives"
 _PREFIXES = {(EXTENSION, name) for name in (_NORM, _WHITESPACE, _SCORE, _LENGTH, _ALTERNATIVES)}
+_NORM_AT, _WHITESPACE_AT, _SCORE_AT, _LENGTH_AT = map(
+    TokenKeys, (_NORM, _WHITESPACE, _SCORE, _LENGTH)
+)
 _KEEP = "keep_spelling"
 _NORMALIZERS = "normalizers"
 # The value of `token.norm_`. Swiss Standard German has no ß.
@@ -29,13 +33,14 @@ _TEXT, _SPACE = attrgetter("orth_"), attrgetter("whitespace_")
 class Tokens:
     """The tokens of a doc, read once."""
 
-    __slots__ = ("doc", "items", "pieces", "starts", "text", "texts")
+    __slots__ = ("doc", "pieces", "starts", "text", "texts")
 
     def __init__(self, doc: Doc) -> None:
         self.doc = doc
-        self.items = list(doc)
-        self.texts: list[str] = list(map(_TEXT, self.items))
-        self.pieces: list[str] = list(map(add, self.texts, map(_SPACE, self.items)))
+        # Tokens that outlived a batch would set off garbage collections.
+        tokens = list(doc)
+        self.texts: list[str] = list(map(_TEXT, tokens))
+        self.pieces: list[str] = list(map(add, self.texts, map(_SPACE, tokens)))
         self.starts = offsets(self.pieces)
         self.text = "".join(self.pieces)
 
@@ -51,40 +56,54 @@ def write_norms(
     # An earlier run may have stored values inside what is now one token.
     for stale in list(filter(_is_norm_key, data)):
         del data[stale]
-    _store(tokens.items, tokens.texts, tokens.pieces, pieces, scores, compact)
-    if tokens.items:
+    norms = _store(tokens.doc, tokens.starts, tokens.texts, tokens.pieces, pieces, scores)
+    if not compact:
+        _mark(tokens.doc, tokens.doc, tokens.starts, tokens.texts, norms)
+    if tokens.texts:
         # The first norm tells an unchanged doc from one without norms.
         data.setdefault(key(_NORM, 0), tokens.texts[0])
-    if tokens.items and not compact:
+    if tokens.texts and not compact:
         # `Doc.to_json` refuses an attribute with no stored value. None means unchanged, since
         # `Doc.from_docs` may yet put a space after a doc's only token.
-        space = tokens.items[0].whitespace_ if len(tokens.items) > 1 else None
+        space = tokens.doc[0].whitespace_ if len(tokens.texts) > 1 else None
         data.setdefault(key(_WHITESPACE, 0), space)
         data.setdefault(key(_SCORE, 0), 1.0)
 
 
 def _store(
-    tokens: Sequence[Token],
+    doc: Doc,
+    starts: Sequence[int],
     texts: Sequence[str],
     sources: Sequence[str],
     pieces: Sequence[str],
     scores: Sequence[float],
-    compact: bool = False,
+) -> list[str]:
+    """Store what differs from the source. Returns each token's norm, or else its text."""
+    data, norms = user_data(doc), list(texts)
+    for index in compress(count(), map(ne, pieces, sources)):
+        piece, text = pieces[index], texts[index]
+        norm = piece.removesuffix(" ")
+        if (norm == piece) != (text == sources[index]):
+            data[_WHITESPACE_AT[starts[index]]] = piece[len(norm) :]
+        if norm != text:
+            data[_NORM_AT[starts[index]]] = norm
+            norms[index] = norm or text
+    unsure = [score != 1.0 for score in scores]
+    _SCORE_AT.fill(doc, compress(starts, unsure), compress(scores, unsure))
+    return norms
+
+
+def _mark(
+    doc: Doc,
+    tokens: Iterable[Token],
+    starts: Sequence[int],
+    texts: Sequence[str],
+    norms: Sequence[str],
 ) -> None:
-    data = user_data(tokens[0].doc) if tokens else {}
-    for token, text, source, piece, score in zip(tokens, texts, sources, pieces, scores):
-        start, norm = token.idx, text
-        if piece != source:
-            norm = piece.removesuffix(" ")
-            if (norm == piece) != (text == source):
-                data[EXTENSION, _WHITESPACE, start, None] = piece[len(norm) :]
-            if norm != text:
-                data[EXTENSION, _NORM, start, None] = norm
-        if score != 1.0:
-            data[EXTENSION, _SCORE, start, None] = score
-        if not compact:
-            data[EXTENSION, _LENGTH, start, None] = len(text)
-            token.norm_ = NORM_KEYS[norm or text]
+    """Set `norm_`, and store the lengths that show up a retokenization."""
+    _LENGTH_AT.fill(doc, starts, map(len, texts))
+    for token, norm in zip(tokens, norms):
+        token.norm_ = NORM_KEYS[norm]
 
 
 def normalizers_of(doc: Doc) -> Sequence[str]:
@@ -141,7 +160,7 @@ def read_norm(token: Token) -> tuple[str, str, float]:
 
 def read_norms(tokens: Tokens) -> tuple[list[str], list[float]]:
     """The inverse of `write_norms`."""
-    norms = [read_norm(token) for token in tokens.items]
+    norms = [read_norm(token) for token in tokens.doc]
     return [norm + whitespace for norm, whitespace, _ in norms], [score for _, _, score in norms]
 
 
@@ -193,7 +212,9 @@ def _set_norm_field(name: str, token: Token, value: str | float) -> None:
         for start in range(run[0].idx, run[-1].idx + len(run[-1])):
             for prefix in _PREFIXES:
                 data.pop((*prefix, start, None), None)
-        _store(run, [t.text for t in run], [t.text_with_ws for t in run], pieces, scores)
+        starts, texts = [each.idx for each in run], [each.text for each in run]
+        norms = _store(token.doc, starts, texts, [t.text_with_ws for t in run], pieces, scores)
+        _mark(token.doc, run, starts, texts, norms)
     data[key(name, token.idx)] = value
     if name == _NORM:
         token.norm_ = NORM_KEYS[str(value) or token.text]

@@ -103,7 +103,7 @@ class Passage(Text):
         """With `keep_earlier`, a token that the result leaves unchanged keeps the norm it has."""
         tokens = self.tokens
         new = project(tokens.text, result.starts, result.pieces, result.scores, tokens.starts)
-        if keep_earlier and tokens.items:
+        if keep_earlier and tokens.texts:
             both = zip(tokens.pieces, zip(*norms.read_norms(tokens)), zip(*new))
             chosen = [old if own[0] == text else own for text, old, own in both]
             new = [piece for piece, _ in chosen], [score for _, score in chosen]
@@ -112,7 +112,7 @@ class Passage(Text):
         indices = sorted(result.alternatives, key=result.scores.__getitem__, reverse=True)
         starts, pieces = result.starts, result.pieces
         for number, index in {self._token_index(index): index for index in indices}.items():
-            token = tokens.items[number]
+            token = self.doc[number]
             if starts[index] + len(self.segments.texts[index]) <= token.idx + len(token):
                 before = "".join(pieces[bisect_left(starts, token.idx) : index])
                 after = token._.norm[len(before) + len(pieces[index].removesuffix(" ")) :]

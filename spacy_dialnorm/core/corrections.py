@@ -48,6 +48,8 @@ class Corrections:
 
         One for a word's context outranks one for everywhere.
         """
+        if not (self._everywhere or self._in_context):
+            return
         found = self._phrases_in(sentence, output) if self._everywhere else {}
         for index, context in _contexts(sentence) if self._in_context else ():
             if context in self._in_context:

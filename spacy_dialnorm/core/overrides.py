@@ -3,7 +3,8 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
-from itertools import pairwise
+from itertools import compress, count, pairwise
+from operator import ne
 from typing import Any
 
 import regex
@@ -20,6 +21,7 @@ from .corrections import Corrections
 from .texts import Result, Text
 
 Phrase = tuple[str, ...]
+_APOSTROPHE = regex.compile(f"[{APOSTROPHES}]")
 _KEYS = Memo(lambda word: plain_arabic(fold(word)))
 
 
@@ -112,13 +114,17 @@ class Overrides:
         self,
         result: Result,
         text: Text,
-        proposals: Iterable[tuple[slice, Sentence, Output]],
+        proposals: Sequence[tuple[slice, Sentence, Output]],
         replaced: Mapping[int, str],
         alphabet: Alphabet,
     ) -> None:
         """Fill in a text's result from the engine's output for some sentences, and from `mask`."""
         starts = result.starts = text.segments.starts
-        pieces = result.pieces = [text.string[a:b] for a, b in pairwise([*starts, None])]
+        pieces = result.pieces = (
+            [text.string[start:end] for start, end in pairwise([*starts, None])]
+            if len(proposals) < len(text.sentences)
+            else [""] * len(starts)
+        )
         result.scores = [1.0] * len(pieces)
         for part, sentence, output in proposals:
             if self.settings.min_score:
@@ -127,7 +133,7 @@ class Overrides:
             _write(result, part, sentence, output, alphabet)
         for index, piece in replaced.items():
             pieces[index] = piece
-        if PROTECTED in text.segments.kinds:
+        if PROTECTED in text.segments.kinds and _APOSTROPHE.search(text.string):
             _part_elisions(text.segments.texts, text.segments.kinds, pieces)
         for index, gap in text.gaps.items():
             if pieces[index].endswith(" ") and not pieces[index].endswith(gap):
@@ -198,10 +204,12 @@ def _write(
         return plain if norm == word else match_case(norm, plain)
 
     words, typed = sentence.words, sentence.typed
-    norms = [
-        text if kind == PROTECTED else norm if text == word else as_typed(norm, word, text)
-        for text, word, kind, norm in zip(typed, words, sentence.kinds, output.norms)
-    ]
+    norms = output.norms.copy()
+    for index in compress(count(), map(ne, typed, words)):
+        norms[index] = as_typed(norms[index], words[index], typed[index])
+    for index in compress(count(), sentence.kinds):
+        if sentence.kinds[index] == PROTECTED:
+            norms[index] = typed[index]
     result.pieces[part] = [n + " " if space else n for n, space in zip(norms, output.spaces)]
     result.scores[part] = output.scores
     for index, found in output.alternatives.items():

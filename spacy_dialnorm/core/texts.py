@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise, repeat
+from itertools import pairwise
 
 from ..identification.documents import Identification
 from ..text.segments import DIRECTION_MARK, Segments, segment, sentence_starts
@@ -42,17 +42,22 @@ class Text:
         self.segments = segment(plain, dialect_words)
         self.gaps = _take_gaps(self.segments) if _ODD_SPACE.search(plain) else {}
         starts = self.segments.starts
-        cuts = list(map(bisect_left, repeat(starts), sentence_starts(plain)))
+        cuts = [bisect_left(starts, offset) for offset in sentence_starts(plain)]
         if plain is not string:
             _restore_offsets(starts, string)
         if breaks is not None:
             lines = (match.end() for match in _LINE_BREAK.finditer(string))
             cuts = [bisect_left(starts, offset) for offset in (0, *breaks, *lines)]
-        changes = [bisect_left(starts, offset) for offset, _ in dialects]
-        cuts = sorted({*cuts, *changes, len(starts)})
-        self.sentences = [slice(first, last) for first, last in pairwise(cuts)]
-        # The user's dialect for each sentence, and character ranges that are to stay as they are.
-        self.given = [dialects[bisect_right(changes, cut) - 1][1] for cut in cuts[:-1]]
+        # The user's dialect for each sentence.
+        self.given: list[str | None]
+        if len(cuts) == len(dialects) == 1 and starts:
+            self.sentences, self.given = [slice(0, len(starts))], [dialects[0][1]]
+        else:
+            changes = [bisect_left(starts, offset) for offset, _ in dialects]
+            cuts = sorted({*cuts, *changes, len(starts)})
+            self.sentences = [slice(first, last) for first, last in pairwise(cuts)]
+            self.given = [dialects[bisect_right(changes, cut) - 1][1] for cut in cuts[:-1]]
+        # Character ranges that are to stay as they are.
         self.protected: Sequence[tuple[int, int]] = ()
         # What an earlier component has identified.
         self.earlier: Identification | None = None

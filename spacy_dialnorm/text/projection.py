@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, count, pairwise
 
 from rapidfuzz.distance import Levenshtein
 
@@ -61,7 +61,11 @@ def project(
         return pieces, scores
     new_pieces = [""] * len(new_starts)
     new_scores = [1.0] * len(new_starts)
+    places = dict(zip([*new_starts, len(text)], count()))
     for start, end, piece, score in zip(starts, [*starts[1:], len(text)], pieces, scores):
+        if (first := places.get(start, -2)) + 1 == places.get(end):
+            new_pieces[first], new_scores[first] = piece, score
+            continue
         first = bisect_right(new_starts, start) - 1
         last = bisect_left(new_starts, end, first)
         shares: Sequence[str] = (piece,)

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Container
 from dataclasses import dataclass
-from operator import add
+from itertools import accumulate, compress, count
+from operator import add, not_
 from typing import Final
 
 import regex
 
 from .arabic import LAUGHTER, QUOTATION, vowelled_quotations
 from .memo import Memo
-from .projection import offsets
 
 WORD: Final = 0
 PUNCTUATION: Final = 1
@@ -54,11 +54,19 @@ _PROTECTED_SPAN = rf"""
 """
 # Apostrophes, and the marks of length and stress in transcriptions such as hu:s.
 _INNER_MARK = rf"(?!{_INCLUSIVE_ENDING})[{APOSTROPHES}:^~](?=\p{{L}})"
+# Shortcuts, which spare common words and marks the search for a protected span.
+_NO_LABEL = r"(?![^:\t\n]{0,160}+[:\t])"
+_PLAIN_WORD = rf"""
+      (?:\p{{Ll}}{{2,}}+|(?!{LAUGHTER})\p{{Lo}}[\p{{Lo}}\p{{M}}]*+)(?=[ ][^\s\d:]|[.,!?،؟]?\Z)
+    | (?!{LAUGHTER}|\p{{L}}{_CONSONANT}{{0,3}}\.)
+      (?:[\p{{Lu}}\p{{Ll}}\p{{Lo}}]{{2,}}+|\p{{Ll}})(?=[ ,!?،؟]|\.[ ]|\.?\Z){_NO_LABEL}
+"""
+_PLAIN_MARK = rf"""(?:[,!?،؟"]|\.(?!\.)){_NO_LABEL}"""
 # The groups are a word that needs no second look, a protected span, anything else, and a space.
 _SEGMENT = regex.compile(
     rf"""(?:
-      (\p{{Ll}}{{2,}}+|(?!{LAUGHTER})\p{{Lo}}[\p{{Lo}}\p{{M}}]*+)(?=[ ][^\s\d:]|[.,!?،؟]?\Z)
-    | ({_PROTECTED_SPAN}
+      ({_PLAIN_WORD})
+    | (?!{_PLAIN_MARK})({_PROTECTED_SPAN}
       | (?<=\p{{Ll}}{{2}}[ ]|\p{{L}}-)[A-Z](?![\w{APOSTROPHES}])        # Vitamin D
       )
     | ( \p{{L}}\p{{M}}*['’](?=\p{{L}}\p{{M}}*\p{{L}})                   # l'eau
@@ -70,6 +78,7 @@ _SEGMENT = regex.compile(
     )([ ]?)""",
     regex.VERBOSE | regex.MULTILINE | regex.DOTALL,
 )
+_STRIDE = _SEGMENT.groups + 1
 _WORD_START = regex.compile(rf"{_APOSTROPHE}?[\p{{L}}\d]")
 _MARKS = frozenset('.,;:!?،؛؟"«»()-')
 # No sentence ends in a title, an initial or an ordinal, nor in an abbreviation before a number.
@@ -111,24 +120,27 @@ def segment(text: str, dialect_words: Container[str] = ()) -> Segments:
 
     dialect_words: lowercase words that are no speaker's label, even before a colon.
     """
-    found = _SEGMENT.findall(text)
+    # Unlike `findall`, this makes no tuple for each segment.
+    found = _SEGMENT.split(text)
     if dialect_words and ":" in text:
-        found = [part for groups in found for part in _without_label(groups, dialect_words)]
-    texts = [plain or span or other for plain, span, other, _ in found]
-    kinds = [
-        WORD if plain else PROTECTED if span else _kind[rest] for plain, span, rest, _ in found
-    ]
-    spaces = [groups[3] for groups in found]
+        _split_false_labels(found, dialect_words)
+    texts, kinds = found[1::_STRIDE], [WORD] * (len(found) // _STRIDE)
+    for index in compress(count(), map(not_, texts)):
+        span, other = found[index * _STRIDE + 2], found[index * _STRIDE + 3]
+        texts[index], kinds[index] = (span, PROTECTED) if span else (other, _kind[other])
+    spaces = list(map(bool, found[4::_STRIDE]))
     for index in vowelled_quotations(text, texts):
         kinds[index] = PROTECTED
-    return Segments(texts, kinds, offsets(map(add, texts, spaces)), [*map(bool, spaces)])
+    starts = list(accumulate(map(add, map(len, texts), spaces), initial=0))
+    starts.pop()
+    return Segments(texts, kinds, starts, spaces)
 
 
-def _without_label(groups: tuple[str, ...], words: Container[str]) -> list[tuple[str, ...]]:
-    _, span, _, space = groups
-    if not (span.endswith(":") and span[:-1].lower() in words and not span.isupper()):
-        return [groups]
-    return [(span[:-1], "", "", ""), ("", "", ":", space)]
+def _split_false_labels(found: list[str], words: Container[str]) -> None:
+    for place in reversed(range(2, len(found), _STRIDE)):
+        span = found[place]
+        if span and span[-1] == ":" and span[:-1].lower() in words and not span.isupper():
+            found[place - 1 : place + 2] = span[:-1], "", "", "", "", "", "", ":"
 
 
 def sentence_starts(text: str) -> list[int]:

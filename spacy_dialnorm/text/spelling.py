@@ -86,6 +86,8 @@ class Alphabet:
         self._letters = frozenset(each for each in characters if _script(each) in self.scripts)
         # The folded plain word less its unknown marks, or "" if the model must not touch it.
         self.read = Memo(self._read).__getitem__
+        # The word as it is written when its spelling needs no change.
+        self.plain = Memo(self._plain).__getitem__
 
     def __reduce__(self) -> tuple:
         return Alphabet, tuple(self.to_data())
@@ -123,8 +125,7 @@ class Alphabet:
             dialect_words=(self.dialect_words | respelled) - set(map(fold, names)),
         )
 
-    def plain(self, word: str) -> str:
-        """The word as it is written when its spelling needs no change."""
+    def _plain(self, word: str) -> str:
         return plain_arabic(unicodedata.normalize("NFC", word), self.characters, self._geminates)
 
     def _read(self, word: str) -> str:

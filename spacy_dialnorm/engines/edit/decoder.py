@@ -18,7 +18,7 @@ from .shortlists import Lattice, Survivors
 
 _LEAST_PROBABILITY = 0.004
 _LONGEST_SHORTLIST = 6
-_CHUNK = 1000
+_CHUNK = 600
 
 
 class Choice(NamedTuple):

@@ -21,7 +21,7 @@ from .state import State
 from .tagger import Tagger
 from .trainer import Trainer
 
-_CACHE_SIZE = 120_000
+_CACHE_SIZE = 250_000
 # Ten in a million words.
 _COMMON_ZIPF = 4
 # Servers call one pipeline from many threads. An engine's own lock would not pickle.
