@@ -25,9 +25,8 @@ from spacy_dialnorm.api import load_model
 from spacy_dialnorm.cli import annotator
 from spacy_dialnorm.cli.formats import open_source, write_table
 from spacy_dialnorm.corpus.readers import read_corpus
-from spacy_dialnorm.files.headers import column_names
+from spacy_dialnorm.files.headers import Reading, column_names
 from spacy_dialnorm.files.rows import unguard_formula
-from spacy_dialnorm.files.text_column import Reading
 from spacy_dialnorm.tagging import inner_pipeline
 
 from .conftest import notes_of, run_command

@@ -91,6 +91,6 @@ def test_two_recognizers_are_compared_after_normalizing(score, tmp_path):
 
 
 def test_markup_and_equal_ways_to_write_are_no_errors(score):
-    references = ["das ist groß [lacht] und 25", "<sil>", "{husten} gut"]
+    references = ["das ist groß [lacht] und 25", "<sil> ((räuspert sich))", "{husten} gut"]
     scores = score(references, ["das ist gross <sil> und ٢٥", "", "gut [noise]"], lang="de")
     assert rates(scores) == (2 / 6, 0)

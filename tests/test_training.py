@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from spacy_dialnorm import DialnormError, make_example
 from spacy_dialnorm.cli import app
 from spacy_dialnorm.engines.simple import LookupEngine
-from spacy_dialnorm.training.output import OutputFolder
+from spacy_dialnorm.training.run import OutputFolder
 
 from .conftest import ROOT, notes_of, run_command
 

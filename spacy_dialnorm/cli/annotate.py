@@ -12,10 +12,10 @@ from typer import Argument, Option
 
 from ..corpus.review import HEADER, Doubts
 from ..errors import DialnormError, FileError
+from ..files.headers import Reading
 from ..files.lines import STDIN, check_encoding, note
 from ..files.paths import check_outputs, input_size
 from ..files.records import Record
-from ..files.text_column import Reading
 from . import options
 from .annotator import BUNDLED_TAGGER, Annotator, Setup
 from .fields import Fields, Identified, Normalized, Tagged
@@ -29,8 +29,7 @@ from .formats import (
     save_page,
     write_table,
 )
-from .jobs import plan
-from .streaming import batches_of, run_jobs
+from .jobs import batches_of, plan, run_jobs
 from .workers import Workers
 
 File = Annotated[

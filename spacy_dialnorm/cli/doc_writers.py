@@ -74,6 +74,7 @@ def _misc(token: "Token") -> Iterable[str]:
 
 
 def write_conllu(writer: Writer, annotated: Iterable[tuple[Record, list[str]]]) -> None:
+    """Write the sentences that `describe_conllu` gave, each with its number and its place."""
     sentences = ((record, sentence) for record, some in annotated for sentence in some)
     for number, (record, sentence) in enumerate(sentences, 1):
         place = f"{tidy(record.path.name)}:{record.line}"

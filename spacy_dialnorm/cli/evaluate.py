@@ -17,15 +17,13 @@ from ..corpus.review import check_gold
 from ..display.report import render_report
 from ..errors import DialnormError, FileError
 from ..evaluation import score_tables as tables
-from ..evaluation.measures import GoldEdits, error_rates
+from ..evaluation.measures import GoldEdits, error_rates, paired_test
 from ..evaluation.predictions import Dialects, Model, predict, score_identification
 from ..evaluation.results import Evaluation
-from ..evaluation.significance import paired_test
 from ..evaluation.speech import SpeechScorer, pair_utterances
-from ..files.headers import Columns, names_a_pair
+from ..files.headers import Columns, Reading, names_a_pair
 from ..files.lines import read_lines, tidy, write_lines
 from ..files.paths import check_outputs
-from ..files.text_column import Reading
 from ..training.baselines import baselines
 from . import options
 from .formats import check_page_name, input_format, open_source, save_page

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import DialnormError, FileError
+from ..files.headers import MissingColumn, Reading
 from ..files.lines import STDIN, note, replacing, write_lines
 from ..files.paths import files_to_read
 from ..files.records import DelimitedSource, JsonSource, Record, Source, WorkbookSource
-from ..files.text_column import MissingColumn, Reading
 from ..files.writers import Writer, write_rows
 from .doc_writers import describe_conllu, describe_doc_bin, write_conllu, write_doc_bin
 
@@ -56,12 +56,14 @@ _OTHER_SUFFIXES = """.doc .docx .odt .rtf .pdf .xls .xlsm .ods .numbers .json .p
 
 
 def check_format(name: str | None, known: Sequence[str]) -> str | None:
+    """The name of a format, if it is among those `known`. Raises otherwise."""
     if name and name not in known:
         raise DialnormError(f"Unknown format '{name}'. Give one of {', '.join(known)}.")
     return name
 
 
 def input_format(path: Path, reading: Reading) -> str:
+    """The user's format for a file, or else its extension's. Raises if it cannot be read."""
     suffix = path.suffix.lower()
     name = reading.format or BY_SUFFIX.get(suffix, "" if suffix in _OTHER_SUFFIXES else "text")
     if name not in READABLE:
@@ -135,6 +137,7 @@ def folder_files(folder: Path, reading: Reading, without: Path | None = None) ->
 
 
 def open_file(path: Path, reading: Reading) -> Source:
+    """The records of a file, in its format."""
     read = FORMATS[input_format(path, reading)].read
     assert read
     return read(path, reading)

@@ -26,10 +26,9 @@ from ..files.lines import note, read_lines, tidy, write_lines
 from ..files.paths import check_outputs
 from ..labels import LEFT_ALONE, STANDARD, STANDARD_LABELS, UNNAMED
 from ..training.baselines import baselines
-from ..training.output import OutputFolder
 from ..training.plan import MOST_HELD_OUT_WORDS, Start, choose_start, make_config, shorten, split
 from ..training.recipes import EngineName, MemberName
-from ..training.run import run_training, use_gpu
+from ..training.run import OutputFolder, run_training, use_gpu
 from . import options
 
 _MOST_PARAPHRASE = 0.1
@@ -62,6 +61,7 @@ def convert(
 def read_and_report(
     path: Path, target: Path | None, columns: Columns, encoding: str | None = None
 ) -> list[Aligned]:
+    """As `read_corpus`, and tells the user its size and how much of it is paraphrase."""
     sentences = read_corpus(path, target, columns, encoding)
     whole = [sentence for sentence in sentences if not is_correction(sentence)]
     counts = []

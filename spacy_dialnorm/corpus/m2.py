@@ -20,6 +20,8 @@ class Edit(NamedTuple):
 
 
 class Annotated(NamedTuple):
+    """A sentence of an M² file."""
+
     words: list[str]
     # The edits of each annotator.
     edits: dict[str, list[Edit]]
@@ -34,6 +36,7 @@ class Annotated(NamedTuple):
 
 
 def read_annotations(path: Path, encoding: str | None = None) -> list[Annotated]:
+    """The sentences of an M² file with their edits."""
     sentences: list[Annotated] = []
     for number, line in enumerate(read_lines(path, encoding), 1):
         if line.startswith("S "):
@@ -55,6 +58,7 @@ def read_annotations(path: Path, encoding: str | None = None) -> list[Annotated]
 
 
 def read_m2(path: Path, columns: Columns, encoding: str | None = None) -> Iterator[Entry]:
+    """The pairs of an M² file."""
     for sentence in read_annotations(path, encoding):
         yield Entry([(" ".join(sentence.words), sentence.target())])
 

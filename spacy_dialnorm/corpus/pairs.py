@@ -115,6 +115,7 @@ def _likeness(source: str, target: str) -> float:
 
 
 def read_json_lines(path: Path, columns: Columns, encoding: str | None = None) -> Iterator[Entry]:
+    """A pair for each object of a file."""
     by_source: dict[str, list[Entry]] = {}
     for number, record, _ in json_objects(path, encoding):
         if record is None:
@@ -133,6 +134,7 @@ def read_json_lines(path: Path, columns: Columns, encoding: str | None = None) -
 
 
 def read_parallel(source_path: Path, target_path: Path, encoding: str | None = None) -> list[Entry]:
+    """A pair for each line of two files, or one for both if their lines do not correspond."""
     source, target = (_filled(read_lines(path, encoding)) for path in (source_path, target_path))
     if source and not target:
         raise FileError(target_path, None, "the file is empty. Give the normalized text.")

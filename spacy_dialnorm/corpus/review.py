@@ -61,6 +61,7 @@ class Doubt(NamedTuple):
 
 
 def is_correction(sentence: Aligned) -> bool:
+    """Whether a sentence comes from a review file."""
     return CORRECTED in sentence.scores or CORRECTED_HERE in sentence.scores
 
 
@@ -73,6 +74,7 @@ def check_gold(path: Path, sentences: list[Aligned]) -> list[Aligned]:
 
 
 def is_review_header(cells: Sequence[str]) -> bool:
+    """Whether some cells head a review file."""
     return any(map({*map(plain_name, cells)}.issuperset, _TELLING))
 
 

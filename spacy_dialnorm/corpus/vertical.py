@@ -64,6 +64,7 @@ def _blocks(path: Path, encoding: str | None) -> Iterator[list[tuple[int, str]]]
 
 
 def read_norm(path: Path, columns: Columns, encoding: str | None = None) -> Iterator[Entry]:
+    """The sentences of a file with a word, a tab and its norm on each line."""
     blocks = list(_blocks(path, encoding))
     has_tabs = any("\t" in line for block in blocks for _, line in block)
     for block in blocks:
@@ -80,6 +81,7 @@ def read_norm(path: Path, columns: Columns, encoding: str | None = None) -> Iter
 
 
 def read_vrt(path: Path, columns: Columns, encoding: str | None = None) -> Iterator[Entry]:
+    """As `read_norm`, with tags that enclose the sentences and give their dialects."""
     if not all(name.isdecimal() for name in columns[:2] if name):
         raise FileError(path, None, "the columns of a .vrt file go by number, such as 1 and 2.")
     places = int(columns.source or 1) - 1, int(columns.target or 2) - 1

@@ -1,4 +1,4 @@
-"""Scores predicted sentences against gold ones, overall and by dialect.
+"""Scores predicted sentences against gold ones, overall, by dialect and against a rival's.
 
 Every measure is a function of counts that add up over sentences.
 """
@@ -26,6 +26,10 @@ Counts = dict[str, int]
 GoldEdits = Sequence[Iterable[Sequence[Edit]]]
 # From summed counts to shares. A count may be an array, with a place for each of many corpora.
 Measures = Callable[[Mapping[str, Any]], dict[str, Any]]
+TRIALS = 10_000
+_DRAWS_AT_ONCE = 1_000_000
+# Rounding must not break a tie with the real difference.
+_TIE = 1e-12
 
 
 def score_norms(
@@ -216,4 +220,37 @@ def score_dialects(pairs: Iterable[tuple[str | None, str | None]]) -> dict[str, 
     return {
         "dialect_acc": sum(right.values()) / totals.total() if totals else None,
         "dialect_acc_per_type": {d: {"acc": count / totals[d]} for d, count in right.items()},
+    }
+
+
+def paired_test(
+    first: Sequence[Counts],
+    second: Sequence[Counts],
+    measures: Measures,
+    trials: int = TRIALS,
+    seed: int = 0,
+) -> dict[str, float | None]:
+    """For each measure, the two-sided p-value of the difference between two systems.
+
+    This is approximate randomization (Noreen 1989). A trial swaps the systems' outputs for each
+    sentence with probability 1/2, and scores both whole corpora anew: F0.5 and WER are ratios of
+    sums, not means over sentences.
+    """
+    keys = list(first[0])
+    ours, theirs = (np.array([[each[key] for key in keys] for each in s]) for s in (first, second))
+    # Swapping equal counts changes nothing.
+    swaps = (theirs - ours)[(theirs != ours).any(1)].astype(float)
+    rng = np.random.default_rng(seed)
+    step = 1 + _DRAWS_AT_ONCE // (1 + len(swaps))
+    # The first row swaps nothing, and so gives the real difference.
+    shifts = np.zeros((1 + trials, len(keys)))
+    for start in range(1, len(shifts), step):
+        rows = shifts[start : start + step]
+        rows[:] = rng.integers(2, size=(len(rows), len(swaps)), dtype=bool) @ swaps
+    one = measures(dict(zip(keys, (ours.sum(0) + shifts).T)))
+    other = measures(dict(zip(keys, (theirs.sum(0) - shifts).T)))
+    gaps = {name: np.abs(one[name] - other[name]) for name in one}
+    return {
+        name: None if np.isnan(gap[0]) else float(np.mean(gap >= gap[0] - _TIE))
+        for name, gap in gaps.items()
     }

@@ -19,6 +19,8 @@ _SHORTEST_TELLING = 4
 
 
 class Kind(StrEnum):
+    """The kinds of error."""
+
     missed = "missed edit"
     wrong = "wrong edit"
     needless = "needless edit"

@@ -9,16 +9,17 @@ from typing import Any
 
 from ..corpus.aligned import Aligned, split_words
 from .measures import (
+    TRIALS,
     Counts,
     GoldEdits,
     as_in_gold,
     by_dialect,
     count_norms,
     norm_measures,
+    paired_test,
     summarize,
 )
 from .mistakes import Kind, Outcome, character_edits, find_outcomes
-from .significance import TRIALS, paired_test
 
 ALL = "All"
 

@@ -47,6 +47,7 @@ def _in_order(cell: str, width: int) -> str:
 
 
 def percent(share: float | None) -> str:
+    """A share as a cell."""
     return "-" if share is None else f"{100 * share:.2f}"
 
 
@@ -67,6 +68,7 @@ def score_table(rows: Sequence[tuple[str, Scores]], p_values: Scores | None = No
 
 
 def dialect_table(scores: Scores) -> Table:
+    """The scores of all sentences, and of each dialect."""
     identified = scores.get("dialect_acc_per_type", {})
     rows = [
         (dialect, row | {"dialect_acc": identified.get(dialect, {}).get("acc")})
@@ -82,14 +84,17 @@ def comparison_table(scores: Scores) -> Table:
 
 
 def baseline_table(scores: Scores) -> Table:
+    """The baselines above the system."""
     return score_table([*scores["baselines"].items(), (scores["system"], scores)])
 
 
 def speech_table(scores: Scores) -> Table:
+    """A recognizer's error rates before and after normalizing."""
     return score_table([("As written", scores["before"]), ("Normalized", scores["after"])])
 
 
 def analysis_tables(scores: Scores) -> list[Table]:
+    """Those tables of errors that have any rows."""
     found = [
         kind_table(scores["error_kinds"]),
         error_table(scores["commonest_errors"]),
@@ -99,18 +104,21 @@ def analysis_tables(scores: Scores) -> list[Table]:
 
 
 def kind_table(kinds: Mapping[str, int]) -> Table:
+    """From `Evaluation.error_kinds`."""
     total = sum(kinds.values())
     rows = [[kind, str(count), percent(count / (total or 1))] for kind, count in kinds.items()]
     return Table([["Kind of error", "Count", "Share"], *rows])
 
 
 def error_table(errors: Sequence[Mapping[str, Any]]) -> Table:
+    """From `Evaluation.commonest_errors`."""
     keys = "source", "reference", "output", "kind", "count"
     rows = [[str(error[key]) or "∅" for key in keys] for error in errors]
     return Table([[key.title() for key in keys], *rows], labels=4)
 
 
 def edit_table(edits: Mapping[str, Sequence[Mapping[str, Any]]]) -> Table:
+    """From `Evaluation.character_edits`."""
     rows = [
         [
             dialect,

@@ -32,6 +32,7 @@ def score_normalizer(
 
 
 def make_identifier_scorer() -> Callable:
+    """The scorer of the identifier."""
     return score_identifier
 
 

@@ -15,8 +15,10 @@ from ..text.spelling import fold, match_case
 from .measures import Counts, check_length, count_errors, error_rates, summarize
 from .predictions import Model, normalize_texts
 
-# Notes on what is not speech, such as [laughter] and <sil>.
-_MARKUP = regex.compile(r"\[[^\[\]]{1,200}\]|\{[^{}]{1,200}\}|<[^<>\s][^<>]{0,200}>")
+# Notes on what is not speech, such as [laughter], <sil> and ((lacht)).
+_MARKUP = regex.compile(
+    r"\[[^\[\]]{1,200}\]|\{[^{}]{1,200}\}|<[^<>\s][^<>]{0,200}>|\(\([^()]{0,200}\)\)"
+)
 _DIGIT = regex.compile(r"\d")
 _SAME_SPELLING = str.maketrans({"ß": "ss", "ẞ": "SS", "٫": ".", "٬": ",", "٪": "%"})
 _ID_FORMS = [

@@ -31,6 +31,7 @@ class WouldChange(FileError):
 
 
 def check_encoding(encoding: str) -> str:
+    """The name of an encoding, if Python knows it. Raises otherwise."""
     try:
         "".encode(encoding)
     except (LookupError, UnicodeError):
@@ -64,6 +65,7 @@ def raw_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
 
 
 def too_long(path: Path, line: int, limit: int) -> FileError:
+    """The error for a line of more than `limit` characters."""
     return FileError(path, line, f"longer than {limit:,} characters. Divide the text.")
 
 
@@ -89,10 +91,12 @@ def stream_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
 
 
 def read_lines(path: Path, encoding: str | None = None) -> list[str]:
+    """As `stream_lines`, in a list."""
     return list(stream_lines(path, encoding))
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:
+    """A file's text, with plain line ends and no byte order mark."""
     return "\n".join(stream_lines(path, encoding))
 
 
@@ -125,5 +129,6 @@ def replacing(path: Path, may_change: bool = True) -> Iterator[Path]:
 
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:
+    """Write a UTF-8 file, which is put in place only once it is complete."""
     with replacing(path) as draft:
         draft.write_text("".join(f"{line}\n" for line in lines), "utf-8")

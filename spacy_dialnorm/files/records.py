@@ -8,10 +8,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import FileError
-from .headers import column_names, plain_name
+from .headers import (
+    VAGUE_NAMES,
+    Layout,
+    MissingColumn,
+    Reading,
+    column_names,
+    find_layout,
+    plain_name,
+)
 from .lines import BOM, STDIN, raw_lines
 from .rows import Delimited, Row, cell_text, extent, json_objects
-from .text_column import VAGUE_NAMES, Layout, MissingColumn, Reading, find_layout
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # A key that none of the first so many lines has is taken for a mistake.
@@ -99,7 +106,7 @@ class WorkbookSource(Source):
     columns = None
 
     def __init__(self, path: Path, reading: Reading) -> None:
-        from .workbook_reader import Workbook
+        from .workbooks import Workbook
 
         super().__init__(path, reading)
         book = self.book = Workbook(path)

@@ -45,7 +45,7 @@ def write_rows(
     """
     flat = ([_dumps(v) if isinstance(v, dict | list) else v for v in row] for row in rows)
     if delimiter is None:
-        from .workbook_writer import write_workbook
+        from .workbooks import write_workbook
 
         return write_workbook(stream, flat)
     stream.write(encode(BOM * (to_file and delimiter == ",")))
@@ -129,7 +129,7 @@ class Writer:
             extend(record.raw, values)
 
     def _extend_workbook(self, source: WorkbookSource, annotated: Annotated) -> None:
-        from .workbook_writer import Addition, SheetExtension, copy_workbook
+        from .workbooks import Addition, SheetExtension, copy_workbook
 
         coming = next(annotated, None)
 
