@@ -75,9 +75,10 @@ commands:
       - assets/verified/${vars.lang}.md5
       - assets/labels
       - scripts/identifiers
-      - corpus/${vars.lang}/train.spacy
-      - corpus/${vars.lang}/words.tsv
-      - corpus/${vars.lang}/text.tsv
+      - assets/arabic_posts.tsv
+      - assets/arabic_words.tsv
+      - assets/neighbour_words.tsv
+      - assets/norwegian_places.tsv
     outputs:
       - training/${vars.lang}-identifier
 

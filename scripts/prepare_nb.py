@@ -32,7 +32,7 @@ from .written import (
 REGIONS = "east", "north", "trøndersk", "west"
 UTTERANCE = regex.compile(r'<u [^>]*speaker="([^"]*)"[^>]*>\n(.*?)</u>', regex.DOTALL)
 # The shares of posts that are also trained on in Bokmål, and of utterances in a writer's spelling.
-STANDARD_SHARE, WRITTEN_DOWN_SHARE = 0.12, 0.06
+STANDARD_SHARE, WRITTEN_DOWN_SHARE = 0.12, 0.15
 LISTED_WORDS = 300_000
 Pairs = list[tuple[str, str]]
 
@@ -72,12 +72,14 @@ def transcripts(split: str, domain: str = "") -> list[Aligned]:
 
 
 def written_down(sentence: Aligned, rng: random.Random) -> Aligned:
-    """An utterance without the transcribers' doubled letters, and partly in standard spelling."""
+    """An utterance as it might be typed: partly in standard spelling, without the transcribers'
+    doubled letters, and with a mark at its end."""
     standard_share, pairs = rng.random() ** 0.7, []
     for word, norm in pieces_of(sentence):
         word = regex.sub(r"(\p{L})\1+", lambda run: run[0] if run[0] in norm else run[1], word)  # noqa: B023
         pairs.append((norm if norm and rng.random() < standard_share else word, norm))
-    return from_pieces(pairs, None)
+    mark = rng.choice(".!?")
+    return from_pieces([*pairs, (mark, mark)], None)
 
 
 def untokenized(post: Post) -> Post:

@@ -1,9 +1,8 @@
 """Word lists, treebank text and corpus files for the bundled models."""
 
-import random
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import accumulate, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -53,16 +52,6 @@ def write_resources(
     }
     for name, lines in files.items():
         write_lines(CORPUS / lang / name, lines)
-
-
-def random_sentences(lang: str, count: int) -> list[str]:
-    """Words drawn by their frequency. To a bag of n-grams these look like the language."""
-    rng = random.Random(f"sentences {lang}")
-    frequencies = word_frequencies(lang, 30_000)
-    words, totals = list(frequencies), list(accumulate(frequencies.values()))
-    return [
-        " ".join(rng.choices(words, cum_weights=totals, k=rng.randint(2, 14))) for _ in range(count)
-    ]
 
 
 def without_marks(text: str) -> str:

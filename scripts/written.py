@@ -129,7 +129,7 @@ def with_typo(sentence: Aligned, rng: random.Random) -> Aligned:
         at = rng.choice(places)
         word, norm = pairs[at]
         cut = rng.randrange(1, len(word) - 2)
-        first, second = word[cut : cut + 2]
+        first, second = word[cut], word[cut + 1]
         middle = rng.choice([second, first * 2 + second, second + first])
         pairs[at] = word[:cut] + middle + word[cut + 2 :], norm
     return from_pieces(pairs, sentence.dialect)

@@ -1,29 +1,41 @@
 """Tells which of the training corpus's domains a sentence is like, by naive Bayes on its words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 
 import numpy as np
 
 from ...learning.hashing import HashTable, hash_strings
 from ...learning.ranker import starts_of
+from ..base import Sentence
 from ..memory import DOMAIN_SHIFT, Memory
 
 # Log probabilities are kept in these steps, above that of the word's least likely domain.
 _STEP = 1 / 16
 # Log odds for the first domain, which is the one that users' text is expected to be of.
 _PRIOR = 1.0
+# This counts as a word of each sentence that starts with a capital, as few transcripts do.
+_CAPITAL = "\x06"
 
 
-def count_domains(memory: Memory) -> HashTable:
-    """For each form, its evidence for each domain. Empty unless there are several."""
+def _has_capital(sentence: Sentence) -> bool:
+    return bool(sentence.typed) and sentence.typed[0].istitle()
+
+
+def count_domains(memory: Memory, varieties: Iterable[tuple[Sentence, int]]) -> HashTable:
+    """For each form, its evidence for each domain. Empty unless there are several.
+
+    varieties: the training sentences, each with its variety.
+    """
     if len(memory.domains) < 2:
         return HashTable()
-    counts = np.zeros((len(memory.counts), len(memory.domains) + 1))
+    counts = np.zeros((len(memory.counts) + 1, len(memory.domains) + 1))
     for row, targets in zip(counts, memory.counts.values()):
         for variety, count in chain.from_iterable(by.items() for by in targets.values()):
             row[variety >> DOMAIN_SHIFT] += count
-    keys, first = np.unique(hash_strings(list(memory.counts)), return_index=True)
+    for sentence, variety in varieties:
+        counts[-1, variety >> DOMAIN_SHIFT] += _has_capital(sentence)
+    keys, first = np.unique(hash_strings([*memory.counts, _CAPITAL]), return_index=True)
     counts = counts[first, 1:]
     keys, counts = keys[counts.any(1)], counts[counts.any(1)]
     sizes = counts.sum(0) + 1
@@ -33,12 +45,15 @@ def count_domains(memory: Memory) -> HashTable:
     return HashTable(keys, steps.round().clip(0, 255).astype(np.uint8))
 
 
-def guess_domains(sentences: Sequence[Sequence[str]], evidence: HashTable) -> np.ndarray:
+def guess_domains(
+    sentences: Sequence[Sentence], all_forms: Sequence[Sequence[str]], evidence: HashTable
+) -> np.ndarray:
     """The number of each sentence's likeliest domain, from 1."""
     if not len(evidence.keys):
         return np.ones(len(sentences), np.int64)
-    forms = [form for sentence in sentences for form in (*sentence, "")]
-    starts = starts_of(np.array([len(sentence) + 1 for sentence in sentences]))
+    marks = [_CAPITAL * _has_capital(sentence) for sentence in sentences]
+    forms = [form for some, mark in zip(all_forms, marks) for form in (*some, mark)]
+    starts = starts_of(np.array([len(some) + 1 for some in all_forms]))
     logs = np.add.reduceat(evidence.get(hash_strings(forms)) * np.float32(_STEP), starts)
     logs[:, 0] += _PRIOR
     return logs.argmax(1) + 1

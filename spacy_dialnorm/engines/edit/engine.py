@@ -86,7 +86,7 @@ class EditEngine(Engine):
     def normalize(self, sentences: Sequence[Sentence], alternatives: int = 0) -> list[Output]:
         state, all_forms = self._state, [self._forms(sentence) for sentence in sentences]
         dialects = [state.memory.dialect_number(sentence.dialect) for sentence in sentences]
-        varieties = np.array(dialects, np.int64) | state.domains(all_forms)
+        varieties = np.array(dialects, np.int64) | state.domains(sentences, all_forms)
         lengths = padded_lengths(all_forms)
         varieties = varieties.repeat(lengths[:-1] - len(PADDING))
         text, conditions = lay_out(all_forms, with_shapes(varieties, state.shape_reader(sentences)))

@@ -34,7 +34,7 @@ _NO_DIALECT = 0.1
 _WRONG_DIALECT = 0.08
 _WRONG_DOMAIN = 0.02
 # The rankers gain nothing from more words of one domain, which would drown the other domains.
-_MOST_WORDS = 250_000
+_MOST_WORDS = 400_000
 
 
 def number_stretches(samples: Sequence[Sample], folds: int) -> list[int]:

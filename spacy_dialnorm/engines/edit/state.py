@@ -8,6 +8,7 @@ import numpy as np
 
 from ...learning.hashing import HashTable
 from ...learning.lexicon import Lexicon
+from ..base import Sentence
 from ..memory import DOMAIN_SHIFT, Memory
 from .candidates import CandidateFinder
 from .capitals import Capitals
@@ -54,11 +55,11 @@ class State:
             self.settings,
         )
 
-    def domains(self, sentences: Sequence[Sequence[str]]) -> np.ndarray:
-        """For each sentence of forms, its likeliest domain as part of a variety."""
+    def domains(self, sentences: Sequence[Sentence], forms: Sequence[Sequence[str]]) -> np.ndarray:
+        """For each sentence and its forms, its likeliest domain as part of a variety."""
         if not (self.memory.domains and sentences):
             return np.zeros(len(sentences), np.int64)
-        return guess_domains(sentences, self.domain_evidence) << DOMAIN_SHIFT
+        return guess_domains(sentences, forms, self.domain_evidence) << DOMAIN_SHIFT
 
     def to_data(self) -> dict[str, Any]:
         names = "\n".join(sorted(self.shape_reader.names))

@@ -59,8 +59,9 @@ class Trainer:
         """Text that is new to a base joins the domain that it is most like."""
         state, samples, end = self._state, [], 0
         plain = state.memory.samples(pairs)
-        domains = state.domains([sample.forms for sample in plain]) * self._is_base
-        shapes = state.shape_reader([sentence for sentence, _ in pairs]).astype("B").tobytes()
+        sentences = [sentence for sentence, _ in pairs]
+        domains = state.domains(sentences, [sample.forms for sample in plain]) * self._is_base
+        shapes = state.shape_reader(sentences).astype("B").tobytes()
         for (forms, targets, variety, _), domain in zip(plain, domains.tolist()):
             start, end = end, end + len(forms)
             variety |= 0 if variety >> DOMAIN_SHIFT else domain
@@ -82,7 +83,8 @@ class Trainer:
         self._take(samples, number_stretches(samples, state.settings.folds))
         state.tagger.initialize(word_pairs)
         if not self._is_base:
-            state.domain_evidence = count_domains(memory)
+            varieties = ((pair[0], sample.variety) for pair, sample in zip(pairs, samples))
+            state.domain_evidence = count_domains(memory, varieties)
         if self._training.replay:
             self._replay = Replay(self._weighted_words(samples))
         if self._training.synthetic:
