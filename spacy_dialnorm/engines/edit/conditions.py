@@ -1,6 +1,7 @@
 """What the edit engine knows of a word beside its letters: its sentence's dialect and domain, and
 its own shape. They are packed into one number, by which shortlists are cached."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
@@ -18,6 +19,8 @@ INITIAL, CAPITAL, CAPITALS, NAME, AFTER_NAME, ATTACHED = SHAPE_BITS = [1 << n fo
 _ALL_BITS = (1 << len(SHAPE_BITS)) - 1
 # These mark the neighbours that set those bits.
 _OPENS, _BINDS, _TITLE, _LOWERCASE = (_ALL_BITS + 1 << n for n in range(4))
+# The capital of LehrerInnen is no sign of a brand or an acronym.
+_INCLUSIVE_ENDING = re.compile(r"(?<=[a-z]{3})In(?:nen?)?$")
 _OPENING_MARKS = frozenset('.!?:"«»„“”(–—…')
 
 
@@ -59,7 +62,8 @@ class ShapeReader:
         if word.lower() == word.upper():
             # In a script without case, every listed name counts as having its capital.
             return bits | _LOWERCASE | CAPITAL * bool(bits)
-        bits |= CAPITAL * word[0].isupper() | CAPITALS * any(map(str.isupper, word[1:]))
+        inner = _INCLUSIVE_ENDING.sub("", word[1:])
+        bits |= CAPITAL * word[0].isupper() | CAPITALS * (inner != inner.lower())
         return bits | _LOWERCASE * (word != word.upper())
 
     def __call__(self, sentences: Sequence[Sentence]) -> np.ndarray:
