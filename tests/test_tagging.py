@@ -238,6 +238,13 @@ def test_the_tagger_sees_german_as_it_is_written(norms, expected):
     assert seen_by_tagger(doc, conventions=False) == [norms]
 
 
+def test_what_was_written_shapes_what_the_tagger_sees():
+    tokens = "de>der Maa>Mann wo>der gaht>geht go> ässe>essen äh> :) 😀".split()
+    doc = with_norms(*tokens, vocab=spacy.blank("de").vocab)
+    assert seen_by_tagger(doc) == ["der Mann , der geht zu essen ."]
+    assert [token.tag_ for token in doc[4:]] == ["zu", "essen", "X", "X", "X"]
+
+
 def test_a_function_gets_a_sentence_at_a_time():
     doc = with_norms("am", "1.", "Mai", ".", "ja", "\n", "hets>hat es")
     assert seen_by_tagger(doc) == ["am 1. Mai .", "ja", "hat es"]

@@ -1,5 +1,9 @@
-"""Measures tagging accuracy and overhead with the bundled models, and rewrites docs/tagging.md."""
+"""Measures tagging accuracy and overhead with the bundled models, and rewrites docs/tagging.md.
 
+python -m scripts.tagging.measure [LANG...]
+"""
+
+import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import attrgetter
@@ -164,24 +168,39 @@ def overhead(ways: Ways) -> str:
     )
 
 
-def main() -> None:
-    german = Ways(STOCK)
-    rows = [*swiss_german(german), *arabic(Ways(BUNDLED / "ar"))]
-    for lang, measure in (("nb", norwegian), ("sv", swedish)):
-        rows += measure(Ways(TAGGERS / lang / "model-best"))
+# Each language's measurements, its tagger, and the words that name its rows.
+LANGUAGES = {
+    "de": (swiss_german, STOCK, ("German",)),
+    "ar": (arabic, BUNDLED / "ar", ("Arabic",)),
+    "nb": (norwegian, TAGGERS / "nb/model-best", ("Norwegian", "Bokmål")),
+    "sv": (swedish, TAGGERS / "sv/model-best", ("Swedish",)),
+}
+
+
+def main(chosen: Sequence[str]) -> None:
+    """Measure some languages, and keep the page's figures for the others."""
+    before, rest = read_text(PAGE).split(START)
+    measured, after = rest.split(END)
+    old_table, _, timing = measured.strip().split("\n\n")
+    old = [line.strip("| ").split(" | ") for line in old_table.splitlines()]
+    rows: list[list[str]] = []
+    for lang, (measure, tagger, names) in LANGUAGES.items():
+        if lang in chosen:
+            ways = Ways(str(tagger))
+            rows += measure(ways)
+            timing = overhead(ways) if tagger == STOCK else timing
+        else:
+            rows += [row for row in old if any(name in row[0] for name in names)]
     raw, _, ours, gold = map(float, next(row for row in rows if "NDC" in row[0])[3:])
     table = [HEADER, ["---"] * 2 + ["--:"] * (len(HEADER) - 2), *rows]
     paragraphs = [
         "\n".join(f"| {' | '.join(row)} |" for row in table),
         f"In Norwegian, `dialect_tagger` closes {(ours - raw) / (gold - raw):.0%} of the gap "
         "between raw text and gold norms.",
-        overhead(german),
+        timing,
     ]
-    print(*paragraphs[1:], sep="\n")
-    page = read_text(PAGE)
-    before, after = page.partition(START)[0], page.partition(END)[2]
-    write_lines(PAGE, ["\n\n".join([before + START, *paragraphs, END + after])])
+    write_lines(PAGE, ["\n\n".join([before + START, *paragraphs, END + after]).rstrip()])
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:] or list(LANGUAGES))

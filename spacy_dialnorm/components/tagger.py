@@ -144,15 +144,16 @@ class DialectTagger(Pipe):
         return prepared
 
     def _words(self, doc: Doc) -> list[Word]:
-        # With every token deleted, the text itself is all that there is to tag.
-        words = read_words(doc) or [Word(t.text, bool(t.whitespace_), (t.i,)) for t in doc]
         conventions = self._conventions
+        words = read_words(doc, conventions.restored if conventions else None)
+        # With every token deleted, the text itself is all that there is to tag.
+        words = words or [Word(t.text, bool(t.whitespace_), (t.i,)) for t in doc]
         if not conventions:
             return words
         written = []
         for part in split_sentences(words, doc):
             sentence = words[part]
-            written += conventions.apply(sentence) if _is_dialect(doc, sentence) else sentence
+            written += conventions.apply(sentence, doc) if _is_dialect(doc, sentence) else sentence
         return written
 
     def set_annotations(self, docs: Iterable[Doc], found: Iterable[tuple[list[Word], Doc]]) -> None:

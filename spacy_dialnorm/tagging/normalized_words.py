@@ -2,7 +2,7 @@
 
 import unicodedata
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -47,8 +47,11 @@ def normalized_doc(doc: Doc, vocab: Vocab | None = None) -> NormalizedDoc:
     return NormalizedDoc(new, Alignment.from_indices(by_token, by_word))
 
 
-def read_words(doc: Doc) -> list[Word]:
-    """The words of a normalized doc. Raises if it has no norms."""
+def read_words(doc: Doc, restored: Mapping[str, str] | None = None) -> list[Word]:
+    """The words of a normalized doc. Raises if it has no norms.
+
+    restored: words to stand for some tokens that were deleted, by their text in lowercase.
+    """
     if len(doc) and not has_norms(doc):
         raise DialnormError(
             "This doc has not been normalized. Add the normalizer, before any dialect_tagger: "
@@ -60,6 +63,8 @@ def read_words(doc: Doc) -> list[Word]:
     gap, longest = False, 0
     for index, token in enumerate(doc):
         norm, space, _ = read_norm(token)
+        if not norm and restored and token.lower_ in restored:
+            norm, space = restored[token.lower_], " "
         # A token that is unchanged stays whole, even if it is or has whitespace.
         parts = [norm] if norm == token.text else norm.split()
         if gap and parts and words and not words[-1].space and _touch(words[-1].text, norm):
