@@ -230,6 +230,26 @@ def test_a_base_keeps_its_engine_and_its_other_components(dialnorm, tmp_path, en
     assert new.meta["performance"]["ents_f"] == 0.9
 
 
+def test_an_installed_package_is_a_base(dialnorm, tmp_path, monkeypatch):
+    package, record = tmp_path / "sv_mine", tmp_path / "sv_mine-1.dist-info"
+    for folder in package, record:
+        folder.mkdir()
+    (record / "METADATA").write_text("Name: sv_mine")
+    (package / "__init__.py").write_text(
+        "import spacy\ndef load(**overrides): return spacy.load(__path__[0] + '/1', **overrides)"
+    )
+    dialnorm("train", write_review(tmp_path / "a.csv"), "-o", package / "1", "--base-model", "sv")
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "b.csv").write_text("word,correction,sentence\nint,icke,\n")
+    dialnorm("train", tmp_path / "b.csv", "-o", tmp_path / "m", "--base-model", "sv_mine")
+    assert " icke " in spacy.load(tmp_path / "m")("ja vet int va di jör")._.normalized
+
+
+def test_a_dialects_own_code_gives_the_tokenizer_of_its_language(dialnorm, toy_corpus, tmp_path):
+    dialnorm("train", toy_corpus, "-o", tmp_path / "m", "--engine", "lookup", "--lang", "gsw")
+    assert spacy.load(tmp_path / "m").lang == "de"
+
+
 def test_a_review_file_gives_no_scores(dialnorm, tmp_path):
     review = write_review(tmp_path / "review.csv")
     dialnorm("train", review, "-o", tmp_path / "m", "--base-model", "sv")
