@@ -16,8 +16,7 @@ _INVERSE = pow(_BASE, -1, 2**64)
 # NumPy takes an array of no dimensions faster than a scalar.
 _MIXER = np.array(0xD6E8FEB86659FD93, np.uint64)
 _HALF = np.array(32, np.uint64)
-_MANY_KEYS = 600
-_STEPS = 2
+_SOME_KEYS, _MANY_KEYS = 32, 400
 # With fewer keys, looking for repeats costs more than it saves.
 _REPEATING_KEYS = 3000
 
@@ -153,30 +152,32 @@ class HashTable:
     def get(self, keys: np.ndarray) -> np.ndarray:
         if not len(self.keys):
             return np.zeros(keys.shape + self.values.shape[1:], self.values.dtype)
-        places = self.keys.searchsorted(keys) if keys.size < _MANY_KEYS else self._search(keys)
+        places = self.keys.searchsorted(keys) if keys.size < _SOME_KEYS else self._search(keys)
         values = self.values.take(places, axis=0, mode="clip")
         found = self.keys.take(places, mode="clip") == keys
         values *= found if self.values.ndim == 1 else found[..., None]
         return values
 
     @cached_property
-    def _buckets(self) -> tuple[np.uint32, np.ndarray]:
-        """For each value of a hash's top bits, the first place with as high a value."""
+    def _buckets(self) -> tuple[np.uint32, np.ndarray, np.ndarray]:
+        """How to get a hash's top bits, the first place with each value of them, and the steps
+        through the fullest such bucket."""
         bits = max(len(self.keys).bit_length(), 1)
         sizes = np.bincount(self.keys >> np.uint32(32 - bits), minlength=1 << bits)
-        return np.uint32(32 - bits), starts_of(sizes).astype(np.int32)
+        steps = np.arange(max(sizes.max(), 1))
+        return np.uint32(32 - bits), starts_of(sizes).astype(np.int32), steps
 
     def _search(self, keys: np.ndarray) -> np.ndarray:
-        """Hashes are spread evenly, so most lie within a step or two of their bucket's start."""
-        shift, starts = self._buckets
+        """Hashes are spread evenly, so most lie within a step of their bucket's start."""
+        shift, starts, steps = self._buckets
         flat = keys.ravel()
         places = starts.take(flat >> shift).astype(np.intp)
-        places += self.keys.take(places, mode="clip") < flat
-        behind = np.flatnonzero(self.keys.take(places, mode="clip") < flat)
-        for _ in range(_STEPS):
-            places[behind] += 1
-            behind = behind[self.keys.take(places[behind], mode="clip") < flat[behind]]
-        places[behind] = self.keys.searchsorted(flat[behind])
+        behind: np.ndarray | slice = slice(None)
+        if len(flat) >= _MANY_KEYS:
+            places += self.keys.take(places, mode="clip") < flat
+            behind = (self.keys.take(places, mode="clip") < flat).nonzero()[0]
+        buckets = self.keys.take(places[behind, None] + steps, mode="clip")
+        places[behind] += (buckets == flat[behind, None]).argmax(1)
         return places.reshape(keys.shape)
 
     def to_data(self) -> list[np.ndarray]:
@@ -189,5 +190,5 @@ class HashTable:
     def from_data(cls, data: Sequence[np.ndarray]) -> "HashTable":
         gaps, values = (array.T.copy() for array in data)
         table = cls(gaps.reshape(-1).view("<u4").cumsum(dtype=np.uint32), values)
-        table._buckets  # noqa: B018  Made once here, forked workers share them.
+        table._buckets  # noqa: B018  Made while loading, so that the first text is not delayed.
         return table

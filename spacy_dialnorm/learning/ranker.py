@@ -36,6 +36,12 @@ class Groups:
         return cls(np.concatenate(features), np.concatenate(sizes))
 
 
+def stacked(rows: Sequence[np.ndarray], dtype: type = np.float32) -> np.ndarray:
+    """Rows and blocks of rows as one array. For short rows, `vstack` is several times slower."""
+    flat = np.concatenate(rows, axis=None, dtype=dtype, casting="unsafe")
+    return flat.reshape(-1, rows[0].shape[-1])
+
+
 def starts_of(sizes: np.ndarray) -> np.ndarray:
     """Where each of some runs starts, when they are laid end to end."""
     return np.add.accumulate(sizes) - sizes

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import repeat
+from itertools import compress, count, repeat
+from operator import contains, not_
 from typing import NamedTuple
 
 import numpy as np
@@ -12,10 +13,10 @@ from thinc.api import Model
 from ...learning.hashing import HashTable, hash_strings
 from ...learning.lexicon import WIDTH as LEXICON_WIDTH
 from ...learning.lexicon import Lexicon, describe, is_known
-from ...learning.ranker import Groups, starts_of
+from ...learning.ranker import Groups, stacked, starts_of
 from ..forms import JOIN, is_word
 from ..memory import DIALECT_MASK, DOMAIN_SHIFT
-from .conditions import SHAPE_BITS, VARIETY_MASK, is_name, shapes_of
+from .conditions import VARIETY_MASK, is_name, shape_flags
 from .settings import Settings
 from .tagger import Tagger
 from .typos import mend_typos
@@ -62,7 +63,7 @@ def edge_words(spelling: str) -> tuple[str, str]:
 def all_edge_words(spellings: Sequence[str]) -> tuple[list[str], np.ndarray]:
     """Some words, and two rows of indices into them: of each spelling's first and last word."""
     words, edges = list(spellings), np.arange(len(spellings))[None].repeat(2, axis=0)
-    for index in [index for index, spelling in enumerate(words) if not spelling.isalpha()]:
+    for index in compress(count(), map(not_, map(str.isalpha, spellings))):
         words[index], last = edge_words(words[index])
         if last != words[index]:
             edges[1, index] = len(words)
@@ -131,12 +132,12 @@ class CandidateFinder:
         dialect, domain = variety & DIALECT_MASK, variety >> DOMAIN_SHIFT
         for target, counts in self.counts[form].items():
             total = in_dialect = in_domain = 0
-            for other, count in counts.items():
-                total += count
+            for other, times in counts.items():
+                total += times
                 if other & DIALECT_MASK == dialect:
-                    in_dialect += count
+                    in_dialect += times
                 if other >> DOMAIN_SHIFT == domain:
-                    in_domain += count
+                    in_domain += times
             named = total - counts.get(0, 0)
             found[target] = total, dialect and in_dialect, named, in_domain, counts.get(variety, 0)
         if len(found) > _MOST_REMEMBERED:
@@ -190,13 +191,13 @@ class CandidateFinder:
                 list(map(len, forms)),
                 list(map(len, spellings)),
                 list(map(str.count, spellings, repeat(" "))),
-                [JOIN in spelling for spelling in spellings],
+                list(map(contains, spellings, repeat(JOIN))),
             ],
             np.float32,
         )
         counts, local, tagged, same = raw[:3], raw[3:5], raw[5], distance == 0
         conditions = np.array([condition for _, condition in queries]).repeat(sizes)
-        shapes = shapes_of(conditions) & np.array(SHAPE_BITS)[:, None] > 0
+        shapes = shape_flags(conditions)
 
         # Of a split, the rarer word tells more.
         words, edges = all_edge_words(spellings)
@@ -213,9 +214,9 @@ class CandidateFinder:
         totals, local_totals = per_word(np.add, counts), per_word(np.add, local)
         columns = [
             np.log(counts[0] + 2 * counts[1] + 0.5 * tagged + 0.001 * same + 1e-5),
-            *np.log1p(counts),
-            *np.log1p(totals),
-            *(counts / (totals + 0.5)),
+            np.log1p(counts),
+            np.log1p(totals),
+            counts / (totals + 0.5),
             counts[0] > 0,
             tagged,
             np.log(tagged + 1e-5) / 3,
@@ -231,16 +232,16 @@ class CandidateFinder:
             in_targets,
             in_targets > 0,
             per_word(np.maximum, in_targets),
-            *lexical,
-            *other,
-            *(compared - per_word(np.maximum, compared)),
+            lexical,
+            other,
+            compared - per_word(np.maximum, compared),
             per_word(np.add, lexical[0] * same),
-            *np.log1p(local),
-            *np.log1p(local_totals),
-            *(local / (local_totals + 0.5)),
-            *((conditions & VARIETY_MASK) >> DOMAIN_SHIFT == _FIRST_DOMAINS),
-            *shapes,
-            *shapes * same,
+            np.log1p(local),
+            np.log1p(local_totals),
+            local / (local_totals + 0.5),
+            (conditions & VARIETY_MASK) >> DOMAIN_SHIFT == _FIRST_DOMAINS,
+            shapes,
+            shapes * same,
             per_word(np.add, in_targets * same),
             distance / (lengths + 1),
             raw[6],
@@ -249,4 +250,4 @@ class CandidateFinder:
             per_word(np.maximum, has_class),
             per_word(np.maximum, has_class & same),
         ]
-        return Groups(np.array(columns, np.float32).T, sizes), lexical[0]
+        return Groups(stacked(columns).T, sizes), lexical[0]

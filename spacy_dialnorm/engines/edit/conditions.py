@@ -16,6 +16,7 @@ VARIETY_MASK = (1 << _SHAPE_SHIFT) - 1
 # The bits of a shape: a capital that starts a sentence or stands inside one, more capitals, a
 # listed name, a capital after a name or title, and a hyphen or digit with no space between.
 INITIAL, CAPITAL, CAPITALS, NAME, AFTER_NAME, ATTACHED = SHAPE_BITS = [1 << n for n in range(6)]
+_BIT_ROWS = np.array(SHAPE_BITS)[:, None] << _SHAPE_SHIFT
 _ALL_BITS = (1 << len(SHAPE_BITS)) - 1
 # These mark the neighbours that set those bits.
 _OPENS, _BINDS, _TITLE, _LOWERCASE = (_ALL_BITS + 1 << n for n in range(4))
@@ -30,6 +31,11 @@ def with_shapes(varieties: np.ndarray, shapes: np.ndarray) -> np.ndarray:
 
 def shapes_of(conditions: np.ndarray) -> np.ndarray:
     return conditions >> _SHAPE_SHIFT
+
+
+def shape_flags(conditions: np.ndarray) -> np.ndarray:
+    """A row for each bit of a shape."""
+    return conditions & _BIT_ROWS > 0
 
 
 def is_name(condition: int) -> bool:

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from ...learning.hashing import HashTable, combine, hash_strings
-from ...learning.ranker import Groups, Ranker, softmax, starts_of
+from ...learning.ranker import Groups, Ranker, softmax, stacked, starts_of
 from ..memory import DIALECT_MASK, DOMAIN_SHIFT
 from .candidates import all_edge_words
-from .conditions import CAPITAL, SHAPE_BITS, VARIETY_MASK, shapes_of
+from .conditions import CAPITAL, VARIETY_MASK, shape_flags, shapes_of
 from .shortlists import (
     CLASS,
     EDGE,
@@ -32,6 +32,9 @@ _SLOTS = 1 << 21
 _FEATURES = 4, 47
 # The templates from this one on are a bag: they share their weights.
 _BAG = 40
+# Each template gets its own odd multiplier, so that equal words in different roles differ.
+_NUMBERS = np.minimum(np.arange(_FEATURES[1], dtype=np.uint32), _BAG)[:, None]
+_ROLES = (2 * _NUMBERS + 1) * np.uint32(0x9E3779B1)
 _HERE = 4
 _WINDOW = np.arange(-_HERE, 4)[:, None]
 _CHANGE_LEVELS = 10
@@ -67,10 +70,7 @@ class ContextRanker:
         """The places of each candidate's weights: a column a candidate."""
         aspects, templates = self._features
         rows, sizes = lattice.rows(positions)
-        # Each template gets its own odd multiplier, so that equal words in different roles differ.
-        numbers = np.minimum(np.arange(templates, dtype=np.uint32), _BAG)[:, None]
-        roles = (2 * numbers + 1) * np.uint32(0x9E3779B1)
-        contexts = (_contexts(lattice, positions)[:templates] + np.uint32(1)) * roles
+        contexts = (_contexts(lattice, positions)[:templates] + np.uint32(1)) * _ROLES[:templates]
         keys = lattice.keys.take(rows, axis=0).T[WHOLE : WHOLE + aspects, None].copy()
         mixed = keys ^ contexts.repeat(sizes, axis=1)
         mixed *= np.uint32(0x85EBCA6B)
@@ -146,10 +146,10 @@ def count_context(lattice: Lattice, positions: np.ndarray, ngrams: HashTable) ->
     columns = [
         np.log(prior),
         prior,
-        *logs,
-        *np.log(rates / rivals),
-        *np.log1p(np.add.reduceat(counts[:2], starts, axis=1)).repeat(sizes, axis=1),
-        *lattice.priors.take(neighbours).repeat(sizes, axis=1),
+        logs,
+        np.log(rates / rivals),
+        np.log1p(np.add.reduceat(counts[:2], starts, axis=1)).repeat(sizes, axis=1),
+        lattice.priors.take(neighbours).repeat(sizes, axis=1),
         stays,
         np.log(other_changes + 0.1),
         change_share,
@@ -161,9 +161,9 @@ def count_context(lattice: Lattice, positions: np.ndarray, ngrams: HashTable) ->
         lattice.support[at, 0],
         lattice.frequencies[rows],
         (conditions & VARIETY_MASK) >> DOMAIN_SHIFT == 1,
-        *(shapes_of(conditions) & np.array(SHAPE_BITS)[:, None] > 0) * stays,
+        shape_flags(conditions) * stays,
     ]
-    return Groups(np.array(columns, np.float32).T, sizes)
+    return Groups(stacked(columns).T, sizes)
 
 
 def _contexts(lattice: Lattice, positions: np.ndarray) -> np.ndarray:
@@ -203,16 +203,17 @@ def _contexts(lattice: Lattice, positions: np.ndarray) -> np.ndarray:
     )
     pairs = combine(pairs[:, 0], pairs[:, 1])
     level = (lattice.other_changes[1, positions] * _CHANGE_LEVELS).astype(np.uint32)
-    return np.array(
+    return stacked(
         [
             *(left, right, far_left, far_right, forms[_HERE - 1], forms[_HERE + 1], form, dialect),
-            *pairs[:6],
-            *best[ENDING, [_HERE - 1, _HERE + 1]],
+            pairs[:6],
+            best[ENDING, _HERE - 1 : _HERE + 2 : 2],
             best[PREFIX, _HERE + 1],
-            *pairs[6:],
+            pairs[6:],
             *(*farthest, farthest_right, domain, level, left_class, right_class, far_class),
             *(best[CLASS][noun], best[SUFFIX][noun], best[HEAD][noun], best[SUFFIX, _HERE + 1]),
             # What the writer does to other words.
-            *np.delete(best[EDIT], _HERE, axis=0),
-        ]
+            *(best[EDIT, :_HERE], best[EDIT, _HERE + 1 :]),
+        ],
+        np.uint32,
     )
