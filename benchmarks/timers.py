@@ -16,7 +16,6 @@ from itertools import cycle
 from pathlib import Path
 from typing import Any
 
-
 BERT_BATCH, BERT_PIECES, BERT_ROUNDS = 64, 11, 10
 # In MADAR CODA, 11 word pieces make a sentence of this many words.
 BERT_WORDS = 5.87

@@ -1,6 +1,7 @@
 """Prepares Arabic from MADAR CODA, labelled posts, and correct text that is corrupted by rule."""
 
 import random
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -19,6 +20,8 @@ from .written import WRITTEN, align_posts, from_pieces, pieces_of, read_names, u
 
 TRAVEL = DOMAIN + "travel"
 CITIES = {"Levant": "BEI", "Nile": "CAI", "Gulf": "DOH", "Iraq": "DOH"}
+# Said to a woman, this ك is ج in the Gulf and Iraq, and CODA keeps it.
+GULF_YOU = re.compile(r"(?<=\w\w\w)(?<!ذل)(?<!بار)(?<!هنا)(?<!ذا)ك\b")
 NAMED_SHARE = 0.2
 LISTED_WORDS, CLASSED_WORDS = 400_000, 250_000
 
@@ -46,7 +49,10 @@ def with_copies(sentences: list[Aligned], rng: random.Random) -> Iterator[Aligne
     """Each sentence, and another writer's version of it."""
     for sentence in sentences:
         yield sentence
-        yield corrupted(sentence.target, split_domain(sentence.dialect or "")[0], rng)
+        dialect = split_domain(sentence.dialect or "")[0]
+        yield corrupted(sentence.target, dialect, rng)
+        if dialect == "DOH" and (to_woman := GULF_YOU.sub("ج", sentence.target)) != sentence.target:
+            yield unchanged(to_woman, None)
 
 
 def main() -> None:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
+from itertools import compress, count
+from operator import ne
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,12 +19,16 @@ from ..identification.identifier import Identifier
 from ..labels import LEFT_ALONE, STANDARD_LABELS, UNNAMED, split_domain
 from ..text.segments import PROTECTED, WORD, Segments, segment
 from ..text.sentences import Output, Sentence, words_of
-from ..text.spelling import Alphabet
+from ..text.spelling import Alphabet, search_key
 from . import storage
 from .corrections import Corrections
 from .model import DialectModel, Embed
 from .overrides import Overrides, make_settings
 from .texts import Result, Text
+
+# Between these probabilities of the standard, a sentence gets only the engine's surest changes.
+_DOUBT, _SURE = 0.01, 0.99
+_LONG_SENTENCE = 16
 
 
 class Gold(NamedTuple):
@@ -86,30 +92,49 @@ class Normalizer(DialectModel):
         places, sentences = [], []
         proposals: list[list[tuple[slice, Sentence, Output]]] = [[] for _ in texts]
         for number, (text, result) in enumerate(zip(texts, results)):
-            for part, dialect in zip(text.sentences, result.sentence_dialects):
-                if labels[dialect] not in skipped:
+            standard = self._standard_chance(result) if skipped else None
+            for part, dialect, given in zip(text.sentences, result.sentence_dialects, text.given):
+                label = labels[dialect]
+                is_doubtful = (
+                    standard is not None and not given and _is_doubtful(label, part, standard)
+                )
+                if label not in skipped or is_doubtful:
                     segments = text.part(part)
-                    places.append((number, part))
-                    sentences.append(self._sentence(segments, labels[dialect]))
+                    places.append((number, part, is_doubtful))
+                    sentences.append(self._sentence(segments, label))
                     if embed:
                         embed(sentences[-1], number, segments.starts)
-                elif overrides.corrections.words and labels[dialect] in STANDARD_LABELS:
-                    proposals[number].append((part, *self._to_correct(text.part(part))))
+                elif overrides.corrections.words and label in STANDARD_LABELS:
+                    sentence = self._sentence(text.part(part), None)
+                    proposals[number].append((part, *self._in_standard(sentence, {})))
         outputs = self.engine.normalize(sentences, settings.alternatives) if sentences else []
-        for (number, part), sentence, output in zip(places, sentences, outputs):
+        for (number, part, is_doubtful), sentence, output in zip(places, sentences, outputs):
+            if is_doubtful:
+                strays = _respellings(sentence, output, self.engine.stray_score)
+                sentence, output = self._in_standard(sentence, strays)
             proposals[number].append((part, sentence, output))
         for arguments in zip(results, texts, proposals, replaced):
             overrides.apply(*arguments, self._alphabet)
         return results
 
-    def _to_correct(self, segments: Segments) -> Pair:
-        """A standard sentence, in which only corrected words that are rare there may change."""
-        sentence, corrected = self._sentence(segments, None), self.overrides.corrections.words
+    def _standard_chance(self, result: Result) -> float | None:
+        """The identifier's probability for the standard, if the engine may give a second opinion."""
+        if not (self.engine.stray_score and result.dialect_scores):
+            return None
+        return sum(result.dialect_scores.get(label, 0.0) for label in STANDARD_LABELS)
+
+    def _in_standard(self, sentence: Sentence, strays: Mapping[int, tuple[str, float]]) -> Pair:
+        """A standard sentence changes only in its stray dialect words, and in corrected words that
+        are rare in the standard."""
+        corrected = self.overrides.corrections.words
         sentence.kinds = [
-            kind if word in corrected and self.engine.is_rare(word) else PROTECTED
-            for word, kind in zip(sentence.words, sentence.kinds)
+            kind if at in strays or word in corrected and self.engine.is_rare(word) else PROTECTED
+            for at, (word, kind) in enumerate(zip(sentence.words, sentence.kinds))
         ]
-        return sentence, unchanged(sentence)
+        output = unchanged(sentence)
+        for index, (norm, score) in strays.items():
+            output.norms[index], output.scores[index] = norm, score
+        return sentence, output
 
     def _choose_dialects(self, texts: Sequence[Text]) -> list[Result]:
         """The user's dialect comes first, then the setting, an earlier component, and our own."""
@@ -251,3 +276,27 @@ class Normalizer(DialectModel):
                 f"this engine is for {', '.join(sorted(own))}, but the identifier beside it is "
                 f"for {', '.join(sorted(named))}. Copy both files from the same pipeline."
             )
+
+
+def _is_doubtful(label: str | None, sentence: slice, standard: float) -> bool:
+    """A long dialect sentence leaves the identifier no doubt, so one that does may be news."""
+    if label in STANDARD_LABELS:
+        return standard < _SURE
+    is_long = sentence.stop - sentence.start >= _LONG_SENTENCE
+    return is_long and _DOUBT < standard < 0.5 and label is not None and label not in LEFT_ALONE
+
+
+def _respellings(sentence: Sentence, output: Output, least: float) -> dict[int, tuple[str, float]]:
+    """The changes to single words that score at least `least`, and are more than a convention's
+    taste in capitals or hamzas."""
+    found = {}
+    for index in compress(count(), map(ne, sentence.words, output.norms)):
+        norm, score, gaps = (
+            output.norms[index],
+            output.scores[index],
+            slice(max(index - 1, 0), index + 1),
+        )
+        is_respelled = norm and search_key(norm) != search_key(sentence.words[index])
+        if is_respelled and score >= least and output.spaces[gaps] == sentence.spaces[gaps]:
+            found[index] = norm, score
+    return found

@@ -47,6 +47,12 @@ class Engine(ABC):
         return False
 
     @property
+    def stray_score(self) -> float:
+        """The score from which a change is trusted in a sentence that looks standard, or 0 if the
+        engine must not see such sentences."""
+        return 0.0
+
+    @property
     @abstractmethod
     def dialects(self) -> Sequence[str]:
         """The labels that the engine can be conditioned on."""

@@ -41,13 +41,14 @@ def make_edit_engine(
     least_score: float = 0.3,
     least_odds: float = 0.02,
     least_guess_score: float = 0.5,
+    stray_score: float = 0.0,
     replay: int = 0,
     capitalize: bool = False,
     typos: bool = True,
 ) -> "EditEngine":
     """The edit engine, with the settings that docs/engines.md lists."""
     settings = Settings(folds, candidates, keep_bonus, trusted_count, least_score, least_odds)
-    settings = settings._replace(least_guess_score=least_guess_score)
+    settings = settings._replace(least_guess_score=least_guess_score, stray_score=stray_score)
     training = Training(committee, networks, synthetic, unnamed_weight, replay, capitalize, typos)
     return EditEngine(model, settings, training)
 
@@ -82,6 +83,10 @@ class EditEngine(Engine):
     @property
     def dialects(self) -> Sequence[str]:
         return self._state.memory.dialects
+
+    @property
+    def stray_score(self) -> float:
+        return self._state.settings.stray_score
 
     def normalize(self, sentences: Sequence[Sentence], alternatives: int = 0) -> list[Output]:
         state, all_forms = self._state, [self._forms(sentence) for sentence in sentences]

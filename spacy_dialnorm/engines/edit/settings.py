@@ -41,3 +41,5 @@ class Settings(NamedTuple):
     widest_margin: float = 5.0
     # The same as `least_score` for a guess: an unlisted spelling of a word that is new.
     least_guess_score: float = 0.0
+    # In a sentence that is only probably standard, a change with this score is made. 0 makes none.
+    stray_score: float = 0.0

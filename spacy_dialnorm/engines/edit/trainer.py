@@ -175,8 +175,9 @@ def _respelled(names: set[str], pairs: Sequence[Pair]) -> set[str]:
     votes = Counter[str]()
     for sentence, gold in pairs if names else ():
         for typed, word, norm in zip(sentence.typed, sentence.words, gold.norms):
-            if word in names and not typed[0].islower():
-                votes[word] += -_KEPT_NAME_VOTES if norm == word else 1
+            if word in names and sentence.dialect and not typed[0].islower():
+                # Without letter case, a word that is sometimes a name cannot be told by its look.
+                votes[word] += -_KEPT_NAME_VOTES * typed[0].isupper() if norm == word else 1
     return {name for name, count in votes.items() if count > 1}
 
 
