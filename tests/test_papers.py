@@ -28,10 +28,20 @@ def test_arabic(tmp_path, monkeypatch):
     (arabic.MADAR / "dev.m2").write_text(edits, "utf-8")
     rows = run(arabic, monkeypatch)
     assert [(row[0], row[6]) for row in rows[:2]] == [("Do nothing", "50.00"), ("Lookup", "0.00")]
-    names = ["city", "msa_phrase", "dialect_phrase", "digit", "ensemble"]
+    names = ["control token", "ensemble"]
     assert [row[:2] for row in rows[3:]] == [
         [f"Small, {name}", dialects] for name in names for dialects in ("predicted", "gold")
     ]
+
+
+def test_a_pretrained_model_gets_each_control_text():
+    from scripts.papers import arabic
+
+    systems = dict(arabic.systems(arabic.CONFIGS / "papers/arat5.cfg", {}))
+    engines = {name: c["components"]["dialect_normalizer"]["engine"] for name, c in systems.items()}
+    assert engines.pop("ensemble")["member"] == engines["none"]
+    controls = ["none", "city", "msa_phrase", "dialect_phrase", "digit"]
+    assert {name: e["control"] for name, e in engines.items()} == dict(zip(controls, controls))
 
 
 def test_swedish_takes_a_user_s_corpus(tmp_path, monkeypatch, capsys):

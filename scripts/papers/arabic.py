@@ -30,17 +30,24 @@ SMALL = {
     "training.optimizer.learn_rate.initial_rate": 0.003,
     "training.optimizer.learn_rate.warmup_steps": 50,
 }
+SMALL_CONTROLS = {"none": "none", "control token": "city"}
 CITIES = len(CONTROLS["city"])
 MEASURES = {"P": "p", "R": "r", "F1": "f1", "F0.5": "f0_5", "WER": "wer"}
 
 
 def systems(path: Path, overrides: dict[str, Any]) -> Iterator[tuple[str, Config]]:
-    """The joint model with each control text, starting with none, and then the ensemble."""
-    for control in CONTROLS:
-        yield control, load_config(path, overrides | {f"{ENGINE}.control": control})
+    """The joint model with each control text, starting with none, and then the ensemble.
+
+    path: the config of the model.
+    overrides: the settings to change in it.
+    """
     config = load_config(path, overrides | {f"{ENGINE}.control": "none"})
     normalizer, training = config["components"]["dialect_normalizer"], config["training"]
     member = normalizer["engine"]
+    # From nothing, each control text is one new token, so all four would train the same model.
+    controls = dict(zip(CONTROLS, CONTROLS)) if member["name"] else SMALL_CONTROLS
+    for name, control in controls.items():
+        yield name, load_config(path, overrides | {f"{ENGINE}.control": control})
     normalizer["engine"] = {"@misc": "spacy_dialnorm.EnsembleEngine.v1", "member": member}
     training["batcher"]["size"] *= CITIES
     # A pretrained member keeps the epochs. One that starts from nothing needs all of the steps.
@@ -78,7 +85,8 @@ def main() -> None:
         joint = None
         for name, config in systems(CONFIGS / f"papers/{file}.cfg", overrides):
             keep = "model-last" if small else "model-best"
-            nlp = runs.trained(folder / f"{model.lower()}-{name}", config, args.gpu_id, keep)
+            run = f"{model} {name}".lower().replace(" ", "-")
+            nlp = runs.trained(folder / run, config, args.gpu_id, keep)
             if joint is None:
                 joint = Evaluation(gold, predict(nlp, gold, Dialects.none), edits)
                 add(f"{model}, joint", "", joint)

@@ -25,6 +25,7 @@ ENGINE = "components.dialect_normalizer.engine"
 
 
 def make_parser(description: str | None) -> argparse.ArgumentParser:
+    """The options that both papers' scripts take."""
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--size", choices=["small", "paper"], default="small")
     parser.add_argument("--steps", type=int, help="Default: by size.")
@@ -33,12 +34,13 @@ def make_parser(description: str | None) -> argparse.ArgumentParser:
 
 
 def read_madar(split: str) -> tuple[list[Aligned], GoldEdits]:
+    """The sentences of a split of MADAR CODA, and their gold edits."""
     gold = read_corpus(MADAR / f"{split}.tsv")
     return gold, edits_for(MADAR / f"{split}.m2", [sentence.source for sentence in gold])
 
 
 def write_corpora(folder: Path, lang: str, **parts: Sequence[Aligned]) -> dict[str, Any]:
-    """Returns the overrides that name the files."""
+    """Write each of `parts` to `folder` as docs of `lang`. Returns the overrides that name them."""
     paths = {name: folder / f"{name}.spacy" for name in parts}
     for name, sentences in parts.items():
         write_docs(paths[name], spacy.blank(lang), sentences)
@@ -64,6 +66,7 @@ def trained(folder: Path, config: Config, gpu_id: int, keep: str) -> Language:
 
 
 def percents(scores: dict[str, Any], *keys: str) -> list[str]:
+    """The normalizer's scores with these `keys`, as table cells."""
     return [f"{100 * scores[f'norm_{key}']:.2f}" for key in keys]
 
 
