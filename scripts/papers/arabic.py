@@ -21,14 +21,15 @@ from . import runs
 from .runs import CONFIGS, ENGINE, MADAR
 
 MODELS = {"paper": {"AraT5": "arat5", "AraBART": "arabart"}, "small": {"Small": "arabart"}}
-SMALL_STEPS = 900
+SMALL_STEPS = 8000
 SMALL = {
     f"{ENGINE}.name": None,
     f"{ENGINE}.max_length": 48,
     f"{ENGINE}.beams": 1,
     "training.batcher.size": 8,
+    "training.optimizer.L2": 0.05,
     "training.optimizer.learn_rate.initial_rate": 0.003,
-    "training.optimizer.learn_rate.warmup_steps": 50,
+    "training.optimizer.learn_rate.warmup_steps": 100,
 }
 SMALL_CONTROLS = {"none": "none", "control token": "city"}
 CITIES = len(CONTROLS["city"])
