@@ -273,14 +273,16 @@ def test_char_nmt_learns_and_lists_alternatives(chunk_size, tmp_path):
     engine = CHAR_NMT | {"chunk_size": chunk_size}
     nlp = trained(engine, pairs, 100, learn_rate=0.02, alternatives=2)
     assert [text for text, _ in results(nlp)] == ["jag vet", "jag vet", "das ist bra.", "påbaka"]
-    (best, p), (second, q) = nlp("ja eh vet")[0]._.norm_alternatives
+    doc = nlp.make_doc("ja eh vet")
+    doc._.dialect = "A"
+    (best, p), (second, q) = nlp(doc)[0]._.norm_alternatives
     assert (best, second, p, q) == (
         "jag",
         "jo",
         pytest.approx(0.75, abs=0.1),
         pytest.approx(0.25, abs=0.1),
     )
-    assert normalized(nlp, "Ja eh vet øl!") == "Jag vet øl!"
+    assert normalized(nlp, "Ja eh vet øl!", "A") == "Jag vet øl!"
     check_round_trips(nlp, tmp_path)
 
 
