@@ -37,6 +37,9 @@ class Corpus:
         labels = {sentence.dialect or UNNAMED for sentence in sentences}
         self.dialects = sorted(labels - {UNNAMED, *LEFT_ALONE})
         self.is_large = len(self.pairs) > _LARGE
+        changed = sum(n for (word, norm), n in self.pairs.items() if word.lower() != norm.lower())
+        # As in social media: most words are right, which leaves the tagger few changes to learn.
+        self.is_noisy = not self.is_large and 2 * changed < self.pairs.total()
 
 
 def _within(least: int, steps: float, most: int) -> int:
@@ -52,9 +55,13 @@ def _edit(corpus: Corpus, checkpoint: str | None) -> Recipe:
         "folds": 10 if large else 4,
         "model": {"@architectures": "spacy_dialnorm.CharTagger.v1", "width": 96 if large else 64},
     }
+    if corpus.is_noisy:
+        # Changes are scarce, so the rankers need those of every fold.
+        engine |= {"speller": True, "networks": 3, "folds": 3}
     # The tagger skips most occurrences of frequent words.
     tagged = sum(count**0.3 for count in corpus.pairs.values())
-    steps = _within(300, 20 * tagged / _TAGGED_WORDS_A_STEP, 9000)
+    passes = 10 if corpus.is_noisy else 20
+    steps = _within(300, passes * tagged / _TAGGED_WORDS_A_STEP, 9000)
     words_a_tagged_word = corpus.pairs.total() / tagged if tagged else 1
     return Recipe(engine, steps, round(_TAGGED_WORDS_A_STEP * words_a_tagged_word))
 
@@ -101,7 +108,8 @@ def make_recipe(
     # Each member is sized to an average dialect, and gets its share of every batch.
     count = min(len(corpus.dialects), len(sentences)) or 1
     share = Corpus(sentences[::count])
-    share.dialects = []
+    # A speller in each member would hold the word list again.
+    share.dialects, share.is_noisy = [], False
     recipe = _RECIPES.get(member, _edit)(share, checkpoint)
     ensemble = {"@misc": "spacy_dialnorm.EnsembleEngine.v1", "member": recipe.engine}
     return replace(recipe, engine=ensemble, batch_words=recipe.batch_words * count)

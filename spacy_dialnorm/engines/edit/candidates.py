@@ -18,6 +18,7 @@ from ..forms import JOIN, is_word
 from ..memory import DIALECT_MASK, DOMAIN_SHIFT
 from .conditions import VARIETY_MASK, is_name, shape_flags
 from .settings import Settings
+from .speller import Speller, with_suggestions
 from .tagger import Tagger
 from .typos import mend_typos
 
@@ -86,6 +87,7 @@ class CandidateFinder:
     ngrams: HashTable
     word_classes: HashTable
     settings: Settings
+    speller: Speller
 
     def find(self, queries: Sequence[Query]) -> Iterator[Candidates]:
         """The candidates of the queries in order, in parts of bounded size."""
@@ -104,8 +106,11 @@ class CandidateFinder:
         mended: list[float] = []
         lexicon = self.tagger.lexicon or self.vocabulary
         neighbours = mend_typos(proposals, lexicon, self.settings.typo_letters)
+        suggested: list[np.ndarray | None] = []
+        speller = self.speller or None
         for (form, _), known, proposed, near in zip(queries, remembered, proposals, neighbours):
-            options = {**known, **proposed, **near, form: None}
+            suggestions = speller.suggest(form) if speller and proposed else {}
+            options = {**known, **proposed, **near, **suggestions, form: None}
             spellings += options
             sizes.append(len(options))
             if len(options) > 1:
@@ -113,6 +118,8 @@ class CandidateFinder:
                 counts += map(known.get, options, repeat(_NEVER))
                 tagged += map(proposed.get, options, repeat(0.0))
                 mended += map(near.get, options, repeat(0.0))
+                if speller:
+                    suggested += map(suggestions.get, options)
         groups, frequencies = None, np.zeros(0, np.float32)
         if contested:
             rivals = [query for query, size in zip(queries, sizes) if size > 1]
@@ -120,6 +127,8 @@ class CandidateFinder:
             groups, frequencies = self._features(
                 rivals, contested, np.array([n for n in sizes if n > 1]), evidence
             )
+            if speller:
+                groups = with_suggestions(groups, suggested)
         certainties = [max(proposed.values()) if proposed else 0 for proposed in proposals]
         support = np.array([np.log1p(totals), certainties], np.float32).T
         return Candidates(queries, spellings, np.array(sizes), support, groups, frequencies)

@@ -45,12 +45,13 @@ def make_edit_engine(
     replay: int = 0,
     capitalize: bool = False,
     typos: bool = True,
+    speller: bool = False,
 ) -> "EditEngine":
     """The edit engine, with the settings that docs/engines.md lists."""
     settings = Settings(folds, candidates, keep_bonus, trusted_count, least_score, least_odds)
     settings = settings._replace(least_guess_score=least_guess_score, stray_score=stray_score)
     training = Training(committee, networks, synthetic, unnamed_weight, replay, capitalize, typos)
-    return EditEngine(model, settings, training)
+    return EditEngine(model, settings, training._replace(speller=speller))
 
 
 class EditEngine(Engine):

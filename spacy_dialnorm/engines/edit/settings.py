@@ -20,6 +20,8 @@ class Training(NamedTuple):
     capitalize: bool
     # Whether words that stay unknown get their neighbours in the word list as candidates.
     typos: bool
+    # Whether to learn a spelling corrector from the word list, as a further source of candidates.
+    speller: bool = False
 
 
 class Settings(NamedTuple):

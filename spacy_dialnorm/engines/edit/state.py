@@ -16,6 +16,7 @@ from .conditions import ShapeReader
 from .decoder import Decoder
 from .domains import guess_domains
 from .settings import Settings
+from .speller import Speller
 from .tagger import Tagger
 
 _PARTS: dict[str, Any] = {
@@ -43,6 +44,7 @@ class State:
     word_classes: HashTable = field(default_factory=HashTable)
     domain_evidence: HashTable = field(default_factory=HashTable)
     shape_reader: ShapeReader = field(default_factory=ShapeReader)
+    speller: Speller = field(default_factory=Speller)
 
     def finder(self) -> CandidateFinder:
         return CandidateFinder(
@@ -53,6 +55,7 @@ class State:
             self.ngrams,
             self.word_classes,
             self.settings,
+            self.speller,
         )
 
     def domains(self, sentences: Sequence[Sentence], forms: Sequence[Sequence[str]]) -> np.ndarray:
@@ -64,10 +67,14 @@ class State:
     def to_data(self) -> dict[str, Any]:
         names = "\n".join(sorted(self.shape_reader.names))
         parts = {name: getattr(self, name).to_data() for name in _PARTS}
+        if self.speller:
+            parts["speller"] = self.speller.to_data()
         return {"settings": self.settings._asdict(), "names": names, **parts}
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> "State":
         parts = {name: kind.from_data(data[name]) for name, kind in _PARTS.items()}
+        if "speller" in data:
+            parts["speller"] = Speller.from_data(data["speller"])
         shape_reader = ShapeReader(data["names"].splitlines())
         return cls(Settings(**data["settings"]), shape_reader=shape_reader, **parts)

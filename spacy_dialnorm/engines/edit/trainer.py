@@ -21,6 +21,7 @@ from .domains import count_domains
 from .fitting import count_ngrams, fit_decoder, letters_of, noisy_variety, number_stretches
 from .sampling import Replay, Word, weighted_words
 from .settings import Training
+from .speller import Speller
 from .state import State
 from .synthesis import synthesize
 
@@ -85,6 +86,8 @@ class Trainer:
         if not self._is_base:
             varieties = ((pair[0], sample.variety) for pair, sample in zip(pairs, samples))
             state.domain_evidence = count_domains(memory, varieties)
+            if self._training.speller and resources.word_counts:
+                state.speller = Speller.learn(resources.word_counts, memory)
         if self._training.replay:
             self._replay = Replay(self._weighted_words(samples))
         if self._training.synthetic:
