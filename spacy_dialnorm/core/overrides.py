@@ -213,8 +213,9 @@ def _write(
     result.pieces[part] = [n + " " if space else n for n, space in zip(norms, output.spaces)]
     result.scores[part] = output.scores
     for index, found in output.alternatives.items():
-        listed = [(as_typed(norm, words[index], typed[index]), score) for norm, score in found]
-        result.alternatives[part.start + index] = listed
+        if typed[index] != words[index]:
+            found = [(as_typed(norm, words[index], typed[index]), score) for norm, score in found]
+        result.alternatives[part.start + index] = found
 
 
 def _part_elisions(texts: Sequence[str], kinds: Sequence[int], pieces: list[str]) -> None:

@@ -73,7 +73,7 @@ def target_forms(sentence: Sentence, gold: Output) -> list[str | None]:
 
 
 def norm_of(target: str) -> str:
-    return " ".join(target.replace(JOIN, "").split())
+    return target if target.isalpha() else " ".join(target.replace(JOIN, "").split())
 
 
 def decode(sentence: Sentence, forms: list[str], targets: list[str], scores: list[float]) -> Output:

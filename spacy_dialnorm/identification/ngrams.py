@@ -21,7 +21,7 @@ class NGrams:
     """The hashes of each sentence's distinct n-grams, ordered by sentence and view."""
 
     def __init__(self, texts: list[str], edge: str) -> None:
-        strings = Strings([f"{edge}{text}{edge}" for text in texts])
+        strings = Strings(texts, edge, edge)
         size = len(strings.codes)
         starts, spaces = np.arange(size), (strings.codes == ord(" ")).nonzero()[0]
         # Each view has an end for each start. One beyond the sentence means no n-gram.
@@ -47,6 +47,6 @@ class NGrams:
 
 def word_keys(words: list[str]) -> np.ndarray:
     """Two rows of keys, as `NGrams` makes them: of each word, and of its last three letters."""
-    strings = Strings([f" {word} " for word in words])
+    strings = Strings(words, " ", " ")
     starts = np.array([strings.starts, np.maximum(strings.ends - _ENDING, strings.starts)])
     return strings.hashes(starts, strings.ends) + _WORD_AND_ENDING_VIEWS

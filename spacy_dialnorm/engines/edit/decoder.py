@@ -36,16 +36,19 @@ class Choice(NamedTuple):
         least = np.maximum(settings.least_guess_score * is_guess, settings.least_score)
         return np.flatnonzero(self.scores < least)
 
-    def options(self, position: int) -> dict[str, float]:
-        """The spellings with their scores, the best first. They share what its score leaves."""
-        start, best = int(self.lattice.starts[position]), int(self.rows[position])
-        shares = self.shares[position, : self.lattice.sizes[position]].tolist()
-        share, score = shares[best - start], float(self.scores[position])
-        scale = min(score / share, (1 - score) / max(1 - share, 1e-6))
-        options = {self.lattice.spellings[best]: score}
-        for other, row in sorted(zip(shares, count(start)), reverse=True):
-            options.setdefault(self.lattice.spellings[row], other * scale)
-        return options
+    def options(self, positions: np.ndarray) -> list[dict[str, float]]:
+        """At each position, the spellings with their scores, the best first. The others share
+        what its score leaves."""
+        lattice, found = self.lattice, []
+        columns = lattice.starts, lattice.sizes, self.rows, self.scores, self.shares
+        for start, size, best, score, shares in zip(*(c[positions].tolist() for c in columns)):
+            found.append(options := {lattice.spellings[best]: score})
+            if size > 1:
+                share = shares[best - start]
+                scale = min(score / share, (1 - score) / max(1 - share, 1e-6))
+                for other, row in sorted(zip(shares[:size], count(start)), reverse=True):
+                    options.setdefault(lattice.spellings[row], other * scale)
+        return found
 
 
 @dataclass

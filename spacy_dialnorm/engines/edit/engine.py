@@ -102,9 +102,11 @@ class EditEngine(Engine):
         choice = state.decoder.choose(lattice, state.ngrams, state.settings.keep_bonus)
         targets = list(map(lattice.spellings.__getitem__, choice.rows.tolist()))
         scores = choice.scores.tolist()
-        for position in choice.unsure(state.settings).tolist():
-            targets[position] = form = text[position]
-            scores[position] = choice.options(position).get(form, 0.0)
+        if len(unsure := choice.unsure(state.settings)):
+            for position, options in zip(unsure.tolist(), choice.options(unsure)):
+                targets[position] = text[position]
+                scores[position] = options.get(text[position], 0.0)
+        listed = choice.options(np.arange(len(text))) if alternatives else []
         outputs = []
         start = len(PADDING)
         for sentence, forms in zip(sentences, all_forms):
@@ -113,7 +115,7 @@ class EditEngine(Engine):
             for position in range(start, end) if alternatives else ():
                 if sentence.kinds[position - start] == WORD:
                     found = {norm_of(targets[position]): scores[position]}
-                    for target, score in choice.options(position).items():
+                    for target, score in listed[position].items():
                         found.setdefault(norm_of(target), score)
                     outputs[-1].alternatives[position - start] = [*found.items()][:alternatives]
             state.capitals.restore(sentence, outputs[-1])
