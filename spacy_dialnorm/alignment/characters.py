@@ -19,6 +19,7 @@ class CharacterAligner:
 
     def __init__(self, pairs: Sequence[tuple[str, str]] = ()) -> None:
         self._costs: dict[tuple[str, str], int] = {}
+        self._changes: dict[str, dict[str, int]] = {}
         sample = pairs[:: 1 + len(pairs) // _MOST_COST_PAIRS]
         for _ in range(_ROUNDS):
             edits = Counter(edit for pair in sample for edit in self._edits(*pair))
@@ -31,6 +32,7 @@ class CharacterAligner:
                 edit: round(_COST_SCALE * math.log((totals[edit[0]] + 1) / count))
                 for edit, count in edits.items()
             }
+            self._changes.clear()
 
     def align(self, source: str, target: str) -> list[str]:
         """What stands before the word, then what each character becomes. It joins to `target`."""
@@ -42,6 +44,13 @@ class CharacterAligner:
                 pieces[-1] += new
         return pieces
 
+    def _changes_of(self, old: str) -> dict[str, int]:
+        """The cost of turning a character into each other that it has become."""
+        if old not in self._changes:
+            seen = {new: cost for (source, new), cost in self._costs.items() if source == old}
+            self._changes[old] = {old: 0} | seen
+        return self._changes[old]
+
     def _edits(self, source: str, target: str) -> list[tuple[str, str]]:
         if source == target:
             return list(zip(source, target))
@@ -52,10 +61,15 @@ class CharacterAligner:
             table[0].append(table[0][-1] + insertion)
         for old in source:
             above, deletion = table[-1], cost((old, ""), _UNSEEN_COST)
-            row = [above[0] + deletion]
+            changes, row = self._changes_of(old), [least := above[0] + deletion]
             for diagonal, up, new, insertion in zip(above, above[1:], target, insertions):
-                change = cost((old, new), 0 if old == new else _UNSEEN_COST)
-                row.append(min(diagonal + change, up + deletion, row[-1] + insertion))
+                # Comparisons are much faster than calls of `min`.
+                least += insertion
+                if (other := up + deletion) < least:
+                    least = other
+                if (other := diagonal + changes.get(new, _UNSEEN_COST)) < least:
+                    least = other
+                row.append(least)
             table.append(row)
         edits = []
         i, j = len(source), len(target)

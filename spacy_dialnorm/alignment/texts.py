@@ -18,6 +18,7 @@ from .characters import SoundRules
 
 # The numbers of source and target words that can correspond, and the cost of each shape.
 _SHAPES = {(1, 1): 0.0, (2, 1): 0.6, (1, 2): 0.6, (2, 2): 1.5, (3, 1): 1.2, (1, 3): 1.2}
+_LONGEST_RUN = 3
 _SKIP_COST = 0.3
 _BAND = 12
 _ANCHOR_SIZES = (4, 2, 1)
@@ -113,11 +114,33 @@ class WordAligner:
         n, m = len(source), len(target)
         if not (n and m):
             return [Link(1, 0)] * n + [Link(0, 1)] * m
+        # Most pairs are alike, and a low limit on the cost spares nearly all of the band.
+        limit = 2 + 1.3 * Levenshtein.distance(" ".join(source), " ".join(target))
+        while (n, m) not in (best := self._cheapest(source, target, limit)):
+            limit *= 3
+        links = []
+        while n or m:
+            links.append(Link(*best[n, m][1:]))
+            n, m = n - links[-1].sources, m - links[-1].targets
+        return links[::-1]
+
+    def _cheapest(
+        self, source: Sequence[str], target: Sequence[str], limit: float
+    ) -> dict[tuple[int, int], tuple[float, int, int]]:
+        """For the pairs of prefixes that cost no more than `limit`: the cost and the last link."""
+        n, m = len(source), len(target)
         source_runs, target_runs = _runs(source), _runs(target)
         band = _BAND + min(abs(n - m), 4 * _BAND)
         best: dict[tuple[int, int], tuple[float, int, int]] = {(0, 0): (0.0, 0, 0)}
+        reached = [[0]]
         for i in range(n + 1):
-            for j in range(max(0, (i - 1) * m // n - band), min(m, i * m // n + band) + 1):
+            if not (recent := [j for row in reached[-_LONGEST_RUN:] for j in row]):
+                break
+            reached.append([])
+            first, farthest = max(min(recent), (i - 1) * m // n - band), max(recent) + _LONGEST_RUN
+            for j in range(first, min(m, i * m // n + band) + 1):
+                if j > farthest and (i, j - 1) not in best:
+                    break
                 ways = []
                 if before := best.get((i - 1, j)):
                     ways.append((before[0] + _skip_cost(source[i - 1]), 1, 0))
@@ -125,20 +148,18 @@ class WordAligner:
                     ways.append((before[0] + _skip_cost(target[j - 1]), 0, 1))
                 for sources, old in source_runs[i]:
                     for targets, new in target_runs[j]:
-                        shape_cost = _SHAPES.get((sources, targets))
                         before = best.get((i - sources, j - targets))
-                        if before and shape_cost is not None:
+                        if before and (shape_cost := _SHAPES.get((sources, targets))) is not None:
                             cost = before[0] + shape_cost + self._distance(old, new)
                             ways.append((cost, sources, targets))
                 for way in sorted(ways):
+                    if way[0] > limit:
+                        break
                     if way[1] < 2 or self._is_merge(source[i - way[1] : i], target[j - way[2] : j]):
                         best[i, j] = way
+                        reached[-1].append(j)
                         break
-        links = []
-        while n or m:
-            links.append(Link(*best[n, m][1:]))
-            n, m = n - links[-1].sources, m - links[-1].targets
-        return links[::-1]
+        return best
 
     def _is_merge(self, source: Sequence[str], target: Sequence[str]) -> bool:
         """Whether the first and the last word both help to spell the target."""
@@ -159,7 +180,7 @@ def _runs(words: Sequence[str]) -> list[list[tuple[int, str]]]:
     for index, word in enumerate(words):
         runs.append([(1, word)])
         if word[0].isalnum() and index and words[index - 1][0].isalnum():
-            runs[-1] += [(size + 1, run + word) for size, run in runs[-2] if size < 3]
+            runs[-1] += [(size + 1, run + word) for size, run in runs[-2] if size < _LONGEST_RUN]
     return runs
 
 
