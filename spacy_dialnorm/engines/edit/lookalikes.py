@@ -179,7 +179,7 @@ def _rewrite(keys: Iterable[str], rules: Iterable[tuple[str, str]]) -> set[str]:
 
 
 def _single_edits(key: str, letters: Iterable[str]) -> list[str]:
-    found = []
+    found: list[str] = []
     for at in range(1, len(key)):
         head, tail, rest = key[:at], key[at:], key[at + 1 :]
         found += head + rest, head + rest[:1] + key[at] + rest[1:]
