@@ -118,7 +118,7 @@ class Normalizer(DialectModel):
         return results
 
     def _standard_chance(self, result: Result) -> float | None:
-        """The identifier's probability for the standard, if the engine may give a second opinion."""
+        """The probability of the standard, if the engine may give a second opinion."""
         if not (self.engine.stray_score and result.dialect_scores):
             return None
         return sum(result.dialect_scores.get(label, 0.0) for label in STANDARD_LABELS)
