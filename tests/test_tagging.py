@@ -229,7 +229,7 @@ def seen_by_tagger(doc, **settings):
         ("ein klein mehr zeit zum es zu lesen", "ein bißchen mehr Zeit , um es zu lesen ."),
         ("ich weiss wo er klein ist .", "ich weiß wo er klein ist ."),
         ("sooo schnellll ist die' schifffahrt !!!", "so schnell ist die Schifffahrt !"),
-        ("etwer ist aushin gegangen .", "jemand ist heraus gegangen ."),
+        ("das ist easy .", "das ist einfach ."),
     ],
 )
 def test_the_tagger_sees_german_as_it_is_written(norms, expected):
