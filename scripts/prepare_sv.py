@@ -31,6 +31,8 @@ from .written import (
     SPEECH,
     Intruders,
     align_posts,
+    from_pieces,
+    pieces_of,
     rare_respelled_words,
     read_names,
     unchanged,
@@ -45,6 +47,8 @@ RESPELLED_LINES, RESPELLED_WORDS = 3000, 20_000
 LEAST_ATTESTED = 4
 # The share of chat that is also trained on in its standard form, which must stay.
 STANDARD_SHARE = 0.12
+# The share that gets a copy from a writer who spells long words by ear too.
+BROAD_SHARE = 0.4
 LISTED_WORDS = 300_000
 VOCABULARY, FREQUENCY_POWER = 40_000, 0.4
 MARKUP = regex.compile(r"\[[^\]]*\]|\{[^}]*\}|\S*[@%&+]\S*")
@@ -122,6 +126,15 @@ def word_classes(words: Iterable[str]) -> dict[str, str]:
     return classes
 
 
+def as_it_sounds(post: Aligned, speller: Speller) -> Aligned:
+    pairs = pieces_of(post)
+    sounds = speller.respell(norm.strip() for _, norm in pairs)
+    for index, ((_, norm), sound) in enumerate(zip(pairs, sounds)):
+        if regex.fullmatch(r"\p{Ll}{5,} ?", norm):
+            pairs[index] = sound + " " * norm.endswith(" "), norm
+    return from_pieces(pairs, post.dialect)
+
+
 def main(held_out: str | None = None) -> None:
     rng = random.Random(0)
     trained = [entry for group in SPEAKER_GROUPS if group != held_out for entry in swedia(group)]
@@ -130,11 +143,13 @@ def main(held_out: str | None = None) -> None:
     others: list[Aligned] = [*align_entries(interviews), *align_entries(list(american_swedish()))]
     others, dev = resources.hold_out(others, 50)
     intruders = Intruders("sv", rare_respelled_words(others), rng)
-    train = []
+    speller, train = Speller((), rng), []
     for post in align_posts(training_posts("sv"), lambda post: post.label):
         if rng.random() < STANDARD_SHARE:
             train.append(unchanged(post.target, post.dialect))
         train.append(varied(post, intruders, rng))
+        if rng.random() < BROAD_SHARE:
+            train.append(as_it_sounds(post, speller))
     train += [replace(sentence, dialect=f"{sentence.dialect}{SPEECH}") for sentence in finland]
     train += [*others, *align_entries(list(respelled(spoken, finland)))]
     resources.write_corpus("sv", "train", train)

@@ -39,7 +39,7 @@ def test_merge(bundled):
     "lang, text, expected",
     [
         ("sv", "int vet ja", "inte vet jag"),
-        ("sv", "Int vet ja, sa hon. INT VET JA!", "Inte vet jag, sade hon. INTE VET JAG!"),
+        ("sv", "Int vet ja, sa hon. INT VET JA!", "Inte vet jag, sa hon. INTE VET JAG!"),
         ("sv", "ja va me på teevlingar", "jag var med på tävlingar"),
         ("sv", "ja va såmmararbeetare tå", "jag var sommararbetare då"),
         ("de", "Das isch nöd so guet gsi.", "Das ist nicht so gut gewesen."),

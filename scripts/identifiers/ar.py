@@ -3,6 +3,7 @@
 import csv
 import json
 import random
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
@@ -275,6 +276,8 @@ def material() -> Material:
         for post in training(news(code, FOREIGN))[::2]:
             words = post.source.split()
             others.append(text(words[texts.window(len(words), rng)], FOREIGN, post.document))
+    # The model must not learn to read Latin letters, or English would get an Arabic label.
+    posts = [post._replace(source=re.sub(r"\S*[A-Za-z]\S*", "", post.source)) for post in posts]
     return Material(posts + others, word_list, PRIORS, CITY_REGIONS, ALIASES)
 
 

@@ -12,6 +12,7 @@ from ..errors import DialnormError
 from ..identification.backend import Backend
 from ..identification.documents import Identification, identify_documents
 from ..identification.identifier import Identifier
+from ..text.segments import WORD
 from ..text.sentences import Sentence
 from . import storage
 from .texts import Result, Text
@@ -101,8 +102,10 @@ class DialectModel:
         if not texts:
             return []
         backend, sizes = self.identifier, [len(text.sentences) for text in texts]
-        probabilities = backend.predict(self.sentences(texts, embed), dialects_only)
-        return identify_documents(probabilities, sizes, backend.classes, backend.regions)
+        sentences = self.sentences(texts, embed)
+        probabilities = backend.predict(sentences, dialects_only)
+        lengths = [sentence.kinds.count(WORD) for sentence in sentences]
+        return identify_documents(probabilities, sizes, backend.classes, backend.regions, lengths)
 
     def _result(self, text: Text, found: Identification) -> Result:
         """The user's dialects outrank those that were found."""

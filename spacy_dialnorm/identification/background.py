@@ -19,6 +19,8 @@ _MOST_SHARED = 0.25
 # Where fewer words change, source and target look alike, and calling a sentence standard would
 # skip real work. The engine of such a corpus has itself learned to leave right words alone.
 _LEAST_CHANGED = 0.3
+# With less text the identifier cannot be calibrated, and would skip the corpus's own sentences.
+_FEWEST_WORDS = 500
 # In doubt, a sentence is dialect.
 _PRIOR = 0.3
 
@@ -33,6 +35,8 @@ def add_background(identifier: Identifier, pairs: Iterable[tuple[str, str, str |
         return
     corpus = [(_words(source), _words(target), label) for source, target, label in pairs]
     sources = Counter(word for source, _, _ in corpus for word in source)
+    if sources.total() < _FEWEST_WORDS:
+        return
     targets = Counter(word for _, target, _ in corpus for word in target)
     changed = sum((Counter(source) - Counter(target)).total() for source, target, _ in corpus)
     adds_standard = not labels & STANDARD_LABELS and changed >= _LEAST_CHANGED * sources.total()

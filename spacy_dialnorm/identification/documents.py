@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from thinc.api import NumpyOps
 
-from ..labels import FOREIGN
+from ..labels import FOREIGN, LEFT_ALONE
 
 # The chance that a sentence's dialect is drawn afresh, and not taken from its document.
 _STRAY = 0.1
+_STANDS_ALONE, _SHORTEST_ALONE = 0.6, 4
 _softmax = NumpyOps().softmax
 
 
@@ -26,11 +27,13 @@ def identify_documents(
     sizes: Sequence[int],
     labels: Sequence[str],
     regions: Mapping[str, str] | None = None,
+    lengths: Sequence[int] = (),
 ) -> list[Identification]:
     """Combine the sentences' own probabilities, of which each `sizes[i]` in turn are a document.
 
     Rows of zeros are sentences with no words. Where `regions` gives labels a region, the likeliest
-    region is chosen first, and then the likeliest label in it.
+    region is chosen first, and then the likeliest label in it. `lengths` has each sentence's
+    number of words.
     """
     if not set(labels) - {FOREIGN}:
         return [Identification(None, {}, [None] * size) for size in sizes]
@@ -45,6 +48,11 @@ def identify_documents(
         votes = _votes(probabilities)
         others = _softmax(_sums(votes, owners, len(sizes))[owners] - votes)
         best = _best(probabilities * ((1 - _STRAY) * others + _STRAY / len(labels)), areas)
+        if lengths:
+            # Neighbours must not talk a standard or foreign sentence into being respelled.
+            own = probabilities * [label in LEFT_ALONE for label in labels]
+            stands = (own.max(1) > _STANDS_ALONE) & (np.array(lengths) >= _SHORTEST_ALONE)
+            best[stands] = own.argmax(1)[stands]
         kept = np.append(is_native, False)[best]
         owners = owners[kept]
         overall = np.where(

@@ -169,7 +169,7 @@ def count_context(lattice: Lattice, positions: np.ndarray, ngrams: HashTable) ->
 def _contexts(lattice: Lattice, positions: np.ndarray) -> np.ndarray:
     """Hashes of what stands around the positions: a row for each template. Models keep how many
     templates they were trained with, so new ones go last."""
-    around = positions + _WINDOW
+    around = lattice.window(positions, _WINDOW)
     best = lattice.best(around).transpose(2, 0, 1)
     *farthest, far_left, left = best[TAIL, :_HERE]
     right, far_right, farthest_right = best[HEAD, _HERE + 1 :]

@@ -156,8 +156,14 @@ class Lattice:
     def is_unchanged(self, rows: np.ndarray) -> np.ndarray:
         return self.keys[:, EDIT][rows] == _NO_EDIT_KEY
 
+    def window(self, positions: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+        """The positions at some offsets from each, up to the padding around its sentence."""
+        sentences = self.sentences[positions]
+        ends = self._lengths.cumsum()[sentences]
+        return np.minimum(np.maximum(positions + offsets, ends - self._lengths[sentences]), ends)
+
     def best(self, positions: np.ndarray) -> np.ndarray:
-        return self.keys.take(self.starts.take(positions, mode="clip"), axis=0)
+        return self.keys.take(self.starts.take(positions), axis=0)
 
     @cached_property
     def other_changes(self) -> np.ndarray:
