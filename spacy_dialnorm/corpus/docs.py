@@ -8,6 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 from spacy.vocab import Vocab
+from srsly.msgpack import Packer, Unpacker
 
 from ..attributes import register
 from ..attributes.norms import Tokens, has_norms, read_norms, write_norms
@@ -53,7 +54,12 @@ def make_example(nlp: Language, source: str, target: str, dialect: str | None = 
 
 def write_docs(path: Path, nlp: Language, sentences: Iterable[Aligned]) -> None:
     """Save sentences as a .spacy file."""
-    docs = DocBin(["ORTH"], store_user_data=True, docs=(to_doc(nlp, each) for each in sentences))
+    # `DocBin` would make a packer for each doc, and each searches the installed entry points.
+    docs, pack = DocBin(["ORTH"]), Packer(use_bin_type=True).pack
+    for sentence in sentences:
+        docs.add(doc := to_doc(nlp, sentence))
+        docs.user_data.append(pack(doc.user_data))
+    docs.store_user_data = True
     with replacing(path) as draft:
         docs.to_disk(draft)
 
@@ -65,7 +71,13 @@ def read_docs(path: Path, vocab: Vocab) -> Iterator[Doc]:
         docs = DocBin(store_user_data=True).from_disk(path)
     except ValueError:
         raise FileError(path, None, "this is no .spacy file. Convert the corpus again.") from None
+    # One unpacker serves all docs, as one packer does in `write_docs`.
+    packed, docs.user_data = iter(docs.user_data), []
+    unpacker = Unpacker(raw=False, use_list=False, strict_map_key=False, max_buffer_size=2**31 - 1)
     for number, doc in enumerate(docs.get_docs(vocab), 1):
+        if data := next(packed, None):
+            unpacker.feed(data)
+            doc.user_data.update(unpacker.unpack())
         if len(doc) and not has_norms(doc):
             problem = (
                 f"doc {number} has no `token._.norm`. Make the file with `dialnorm convert`, "
