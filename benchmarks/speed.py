@@ -124,8 +124,8 @@ class Benchmark:
         for words in COMMAND_SIZES:
             lines = read_lines(self._text(words))
             pairs = zip(lines, normalize(lines, self.lang))
-            tables = {"table": [("text",), *zip(lines)], "pairs": [("source", "target"), *pairs]}
-            for name, rows in tables.items():
+            table: list[tuple[str, ...]] = [("text",), *zip(lines)]
+            for name, rows in (("table", table), ("pairs", [("source", "target"), *pairs])):
                 with (self.folder / f"{name}.csv").open("w", encoding="utf-8", newline="") as file:
                     csv.writer(file).writerows(rows)
             for name, command in COMMANDS.items():

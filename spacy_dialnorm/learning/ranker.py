@@ -38,7 +38,7 @@ class Groups:
 
 def stacked(rows: Sequence[np.ndarray], dtype: type = np.float32) -> np.ndarray:
     """Rows and blocks of rows as one array. For short rows, `vstack` is several times slower."""
-    flat = np.concatenate(rows, axis=None, dtype=dtype, casting="unsafe")
+    flat: np.ndarray = np.concatenate(rows, axis=None, dtype=dtype, casting="unsafe")
     return flat.reshape(-1, rows[0].shape[-1])
 
 
