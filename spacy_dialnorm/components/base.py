@@ -19,7 +19,7 @@ from ..errors import DialnormError
 from ..files.lines import replacing
 
 # Larger batches take more memory, and their objects set off full garbage collections.
-_BATCH_TOKENS = 5000
+_BATCH_TOKENS = 3000
 
 
 class DialectPipe(TrainablePipe):

@@ -21,7 +21,7 @@ Item = TypeVar("Item")
 # Gives a sentence its vectors, from the number of its text and the offsets of its words.
 Embed = Callable[[Sentence, int, Sequence[int]], None]
 # Larger batches take more memory, and their objects set off full garbage collections.
-BATCH_CHARACTERS = 50_000
+BATCH_CHARACTERS = 20_000
 _LOADING = RLock()
 
 
