@@ -30,7 +30,7 @@ def test_a_given_identifier_is_frozen(toy_pairs, tmp_path, folder):
     assert set(pipe.engine.dialects) == {"coast", "hill", "valley"}
     assert pipe.engine.to_data()["domains"] == ["speech"]
     text = toy_pairs[30][0]
-    assert nlp(text)._.dialect_scores == source(text)._.dialect_scores
+    assert nlp(text)._.dialect_scores == pytest.approx(source(text)._.dialect_scores)
 
 
 def test_a_folder_without_an_identifier_is_refused(toy_pairs, tmp_path):

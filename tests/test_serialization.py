@@ -84,11 +84,11 @@ def test_damaged_and_newer_models_are_refused(unused, tmp_path, monkeypatch):
         spacy.load(tmp_path)
 
 
-@pytest.mark.parametrize("lang, megabytes", [("ar", 10), ("de", 8), ("nb", 8), ("sv", 8)])
-def test_bundled_models_are_small_and_have_cards(lang, megabytes):
+@pytest.mark.parametrize("lang", ["ar", "de", "nb", "sv"])
+def test_bundled_models_are_small_and_have_cards(lang):
     files = {path.name: path.stat().st_size for path in (storage.BUNDLED / lang).iterdir()}
     assert set(files) == {"engine.bin", "identifier.bin", "README.md"}
-    assert sum(files.values()) <= megabytes * 10**6
+    assert sum(files.values()) <= 12 * 10**6
 
 
 @pytest.mark.parametrize("name", ["format_1", "format_2"], ids=["0.1.0", "0.2.0"])

@@ -30,9 +30,12 @@ ROWS = {
     "bigram_lookup": ("`bigram_lookup`", "Run here, in full", "--engine bigram_lookup"),
     "seq2seq": ("`seq2seq`", "Run here: 0.4M weights, from nothing", "--engine seq2seq"),
     "char_nmt": ("`char_nmt`", "Run here: 0.5M weights, chunks of one word", "--engine char_nmt"),
-    "ensemble": ("`ensemble` of `edit`", "Run here, no word list", "--engine ensemble"),
-    "edit": ("`edit`", "Run here, no word list", "--engine edit"),
-    "bundled": ("`edit`, bundled", "Run here, with its word list", None),
+    "ensemble": (
+        "`ensemble` of `edit`",
+        "Run here, no word list",
+        "--engine ensemble --no-wordfreq",
+    ),
+    "edit": ("`edit`", "Run here, no word list", "--engine edit --no-wordfreq"),
 }
 QUOTED = [
     ["AraT5 with the city", "Quoted: the authors' output, scored here"]
@@ -58,7 +61,7 @@ def load(name: str) -> Language:
         nlp = spacy.load(MODELS / name)
     else:
         nlp = spacy.blank("ar")
-        engine = {"@misc": "spacy_dialnorm.CopyEngine.v1"} if name == "copy" else {}
+        engine = {"@misc": "spacy_dialnorm.CopyEngine.v1"}
         nlp.add_pipe("dialect_normalizer", config={"engine": engine})
     nlp("شو")
     return nlp

@@ -257,6 +257,7 @@ class Normalizer(DialectModel):
         if part != "engine":
             return super()._set_part(part, stored)
         data, engine = stored.data, self.engine
+        state = data["state"]
         if data["kind"] != engine.kind:
             raise stored.error(
                 f"this model is for the {data['kind']} engine, not for {engine.kind}. "
@@ -264,7 +265,7 @@ class Normalizer(DialectModel):
             )
         self._use(Alphabet(*data["alphabet"]))
         self.overrides.corrections = Corrections(data.get("corrections", ()))
-        engine.from_data(engine.migrate(data["state"], stored.version))
+        engine.from_data(engine.migrate(state, stored.version))
         for name, (configured, assigned) in data.get("assigned", {}).items():
             # A config that has been overridden since comes first.
             if getattr(make_settings({name: configured}), name) == self._configured[name]:

@@ -80,6 +80,12 @@ class Memory:
                 if target is not None:
                     self.counts.pop(form, None)
 
+    def multiply(self, forms: Iterable[str], factor: int) -> None:
+        """Count these forms as if they had been seen so many times more often."""
+        for form in forms:
+            for counts in self.counts[form].values():
+                counts.update({variety: count * factor for variety, count in counts.items()})
+
     def without(self, samples: Sequence[Sample]) -> dict[str, dict[str, dict[int, int]]]:
         """The counts of the samples' forms, as they would be without the samples."""
         own = Memory()

@@ -25,6 +25,9 @@ from .speller import Speller
 from .state import State
 from .synthesis import synthesize
 
+# A count this high needs no proposals, even in another domain.
+_OVERRULING_WEIGHT = 30
+_TINY_CORPUS = 500
 _KEPT_NAME_VOTES = 2
 _TYPO_LETTERS = 32
 _SYNTHETIC_WORDS = 150_000
@@ -80,8 +83,10 @@ class Trainer:
         # Words that a base has trained on cannot be held out from it, so its rankers must stay.
         known = sum(target in memory.counts.get(form, ()) for form, target in word_pairs)
         self._is_repeat = known > _MOST_KNOWN * len(word_pairs)
+        overruled = self._overruled(word_pairs)
         memory.forget(samples)
         self._take(samples, number_stretches(samples, state.settings.folds))
+        memory.multiply(overruled, _OVERRULING_WEIGHT)
         state.tagger.initialize(word_pairs)
         if not self._is_base:
             varieties = ((pair[0], sample.variety) for pair, sample in zip(pairs, samples))
@@ -93,6 +98,19 @@ class Trainer:
         if self._training.synthetic:
             lists = {variety: list(some) for variety, some in by_variety.items() if some}
             self._synthetic = synthesize(lists, resources.word_counts, _SYNTHETIC_WORDS)
+
+    def _overruled(self, word_pairs: Sequence[tuple[str, str]]) -> set[str]:
+        """The forms for which a corpus must win against a base, whose tagger still proposes the old
+        spellings. In a tiny corpus they are all, since the tagger learns nothing from it."""
+        if not self._is_base:
+            return set()
+        memory, pairs = self._state.memory, set(word_pairs)
+        return {
+            form
+            for form, _ in pairs
+            if len(pairs) < _TINY_CORPUS
+            or (form in memory.counts and (form, memory.most_frequent(form)[0]) not in pairs)
+        }
 
     def _take_resources(self, pairs: Sequence[Pair], resources: Resources) -> None:
         state = self._state
