@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from spacy_dialnorm.learning.arrays import ranking
 from spacy_dialnorm.learning.hashing import HashTable, Strings, hash_strings, once_each
 from spacy_dialnorm.learning.lexicon import Lexicon, describe
-from spacy_dialnorm.learning.ranker import ranking
 
 VALUES = st.sampled_from([0.0, -0.0, 0.5]) | st.floats(0, 1000, width=32)
 

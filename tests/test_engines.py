@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import OSA
 
 from spacy_dialnorm.engines.base import Output, Sentence
+from spacy_dialnorm.engines.edit.labellings import COPY, START, best_spellings
 from spacy_dialnorm.engines.edit.network import Characters, build_char_tagger, grow
-from spacy_dialnorm.engines.edit.spellings import COPY, best_spellings
 from spacy_dialnorm.engines.edit.tagger import Tagger
 from spacy_dialnorm.engines.forms import decode, source_forms, target_forms
 from spacy_dialnorm.learning.hashing import HashTable, Strings, hash_strings
@@ -62,7 +62,9 @@ def test_best_spellings_agree_with_trying_every_labelling(words, seed):
     rows = sum(len(word) + 1 for word in words)
     probabilities = np.random.default_rng(seed).dirichlet([20] * 4, rows).astype("f")
     remaining = iter(probabilities.tolist())
-    for word, found in zip(words, best_spellings(words, Strings(labels), probabilities, 200, 7.5)):
+    best = best_spellings(Strings(words, START), Strings(labels), np.log(probabilities), 200, 7.5)
+    for index, word in enumerate(words):
+        found = dict(zip(*best.select(best.owners == index)[1:]))
         letters, expected = ["", *word], Counter()
         for labelling in product(*(zip(labels, next(remaining)) for _ in letters)):
             pieces = [label.replace(COPY, c) for (label, _), c in zip(labelling, letters)]
@@ -115,7 +117,8 @@ def test_hash_tables_count_add_and_save(first, second):
 @given(st.text("abc", min_size=1, max_size=5), st.sets(st.text("abc", min_size=1, max_size=5)))
 def test_near_words_are_those_one_edit_away(word, listed):
     lexicon = Lexicon.from_counts(dict.fromkeys(listed, 1))
-    found = set(lexicon.near(["cab", word], "abc", 1)[1]) - {word}
+    owners, near, _ = lexicon.near(["cab", word], "abc", 1)
+    found = {each for owner, each in zip(owners, near) if owner == 1} - {word}
     # A letter missing at the very end is the tagger's business.
     expected = {w for w in listed if OSA.distance(w, word) == 1}
     assert expected - {word + letter for letter in "abc"} <= found <= expected

@@ -11,7 +11,7 @@ from spacy_dialnorm.core import storage
 from spacy_dialnorm.errors import DialnormError
 from spacy_dialnorm.identification import classifier
 from spacy_dialnorm.identification.identifier import Identifier
-from spacy_dialnorm.identification.ngrams import VIEWS, NGrams, word_keys
+from spacy_dialnorm.identification.ngrams import VIEWS, NGrams
 
 from .conftest import ROOT
 
@@ -133,7 +133,7 @@ def dialects(identifier, sentences):
 
 @given(st.lists(st.text("abc", min_size=2, max_size=6), min_size=1))
 def test_words_and_endings_have_the_keys_of_their_ngrams(words):
-    for word, keys in zip(words, word_keys(words).T.tolist()):
+    for word, keys in zip(words, NGrams([" ".join(words)], "  ").word_keys().T.tolist()):
         assert set(keys) <= set(NGrams([word], " ").keys.tolist())
 
 

@@ -12,6 +12,7 @@ from spacy_dialnorm.corpus.readers import read_corpus
 from spacy_dialnorm.engines.edit.lookalikes import Lookalikes, edits
 from spacy_dialnorm.engines.edit.speller import WIDTH, Speller
 from spacy_dialnorm.engines.memory import Memory, Sample
+from spacy_dialnorm.learning.arrays import objects
 from spacy_dialnorm.training.recipes import make_recipe
 
 WORDS = "the you thank people tomorrow because good don't café philosophy please something".split()
@@ -83,7 +84,7 @@ def test_a_saved_pipeline_offers_what_no_edit_of_its_corpus_makes(tmp_path):
     nlp.to_disk(tmp_path / "model")
     for each in (nlp, spacy.load(tmp_path / "model")):
         finder = each.get_pipe("dialect_normalizer").engine._state.finder()
-        assert "tomorrow" in next(finder.find([("tomorr", 0)])).spellings
+        assert "tomorrow" in next(finder.find(objects(["tomorr"]), np.array([0]))).spellings
 
 
 @pytest.mark.parametrize(("source", "is_noisy"), [("thank u all", True), ("tnx u all", False)])

@@ -2,10 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import chain, islice
 from sys import intern
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ..labels import UNNAMED, split_domain
+from ..learning.arrays import apply, starts_of
 from ..text.spelling import MAX_WORD_LENGTH
 from .base import Pair
 from .forms import JOIN, OPAQUE, is_word, source_forms, target_forms
@@ -13,6 +17,7 @@ from .forms import JOIN, OPAQUE, is_word, source_forms, target_forms
 # A variety is the number of a dialect plus that of a domain, shifted. Both count from 1; 0 is none.
 DOMAIN_SHIFT = 16
 DIALECT_MASK = (1 << DOMAIN_SHIFT) - 1
+Counts = dict[str, dict[str, dict[int, int]]]
 
 
 class Sample(NamedTuple):
@@ -32,14 +37,52 @@ class Sample(NamedTuple):
         ]
 
 
+class CountTable:
+    """The counts of a `Memory` in flat arrays, which are smaller, and faster to read in bulk.
+
+    Form number i has `sizes[i]` targets from `starts[i]`, and the same goes for each target's
+    counts. The last number stands for an unknown form.
+    """
+
+    def __init__(self, counts: Counts) -> None:
+        self.numbers = dict(zip(counts, range(len(counts))))
+        self.sizes = apply(len, [*counts.values(), ()], np.int32)
+        self.targets = np.fromiter(chain.from_iterable(counts.values()), object)
+        by_target = list(chain.from_iterable(map(dict.values, counts.values())))
+        self.count_sizes = apply(len, by_target, np.int32)
+        self.starts, self.count_starts = starts_of(self.sizes), starts_of(self.count_sizes)
+        self.varieties = np.fromiter(chain.from_iterable(by_target), np.int32)
+        self.times = np.fromiter(chain.from_iterable(map(dict.values, by_target)), np.int64)
+
+    def to_counts(self) -> Counts:
+        pairs = zip(self.varieties.tolist(), self.times.tolist())
+        targets = zip(self.targets, (dict(islice(pairs, n)) for n in self.count_sizes.tolist()))
+        return {
+            form: dict(islice(targets, n)) for form, n in zip(self.numbers, self.sizes.tolist())
+        }
+
+
 class Memory:
     """For each source form and each of its targets, the count in each variety."""
 
     def __init__(self) -> None:
         self.dialects: list[str] = []
         self.domains: list[str] = []
-        self.counts: dict[str, dict[str, dict[int, int]]] = {}
+        self._counts: Counts | CountTable = {}
         self._seen: set[int] = set()
+
+    @property
+    def counts(self) -> Counts:
+        """The counts as dicts, which may be changed."""
+        if isinstance(self._counts, CountTable):
+            self._counts = self._counts.to_counts()
+        return self._counts
+
+    def table(self) -> CountTable:
+        """The counts as they are now. Only the table is kept, until `counts` is read again."""
+        if not isinstance(self._counts, CountTable):
+            self._counts = CountTable(self._counts)
+        return self._counts
 
     def dialect_number(self, dialect: str | None) -> int:
         return self.dialects.index(dialect) + 1 if dialect in self.dialects else 0
@@ -86,11 +129,11 @@ class Memory:
             for counts in self.counts[form].values():
                 counts.update({variety: count * factor for variety, count in counts.items()})
 
-    def without(self, samples: Sequence[Sample]) -> dict[str, dict[str, dict[int, int]]]:
+    def without(self, samples: Sequence[Sample]) -> Counts:
         """The counts of the samples' forms, as they would be without the samples."""
         own = Memory()
         own.add(samples)
-        remaining: dict[str, dict[str, dict[int, int]]] = {}
+        remaining: Counts = {}
         for form in {form for sample in samples for form in sample.forms} & self.counts.keys():
             for target, counts in self.counts[form].items():
                 taken = own.counts.get(form, {}).get(target, {})
@@ -123,7 +166,7 @@ class Memory:
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> "Memory":
         memory = cls()
-        memory.dialects, memory.counts = data["dialects"], data["counts"]
+        memory.dialects, memory._counts = data["dialects"], data["counts"]
         memory.domains = data.get("domains", [])
         return memory
 

@@ -6,11 +6,11 @@ import numpy as np
 from thinc.api import NumpyOps
 
 from ..labels import FOREIGN, LEFT_ALONE, STANDARD_LABELS, UNNAMED
+from ..learning.arrays import starts_of
 from ..learning.hashing import HashTable
 from ..learning.lexicon import Lexicon
-from ..learning.ranker import starts_of
 from .counts import Counts
-from .ngrams import VIEWS, NGrams, word_keys
+from .ngrams import VIEWS, NGrams
 
 _SMOOTHING = 0.1
 # The share of a class's counts that it takes from all the domains of its label.
@@ -63,16 +63,16 @@ class Evidence:
     def __call__(self, texts: list[str], table: HashTable) -> np.ndarray:
         """An array of sentences by classes by features, going by the counts in `table`."""
         evidence = np.empty((len(texts), self.width, len(self._kinds)), np.float32)
-        self._score_ngrams(texts, table, evidence)
+        ngrams = NGrams(texts, self._counts.edge)
+        self._score_ngrams(ngrams, table, evidence)
         evidence[:, self._names] = self._identity
-        words = " ".join(texts).split(" ")
         lengths = np.array([text.count(" ") + 1 for text in texts], np.int32)
-        zipf = self._lexicon.zipf(words)
+        zipf = self._lexicon.zipfs_in(" ".join(texts))
         bands = _OPS.reduce_mean(_BANDS.take(_ZIPF_BOUNDS.searchsorted(zipf), 0), lengths)
         bands[:, -1] = _LOG_LENGTHS.take(lengths - 1, mode="clip")
         evidence[:, _FREQUENCIES] = bands[:, :, None]
         strongest = np.maximum.reduceat(
-            self._score_words(words, zipf, table), starts_of(lengths), 2
+            self._score_words(ngrams.word_keys(), zipf, table), starts_of(lengths), 2
         )
         evidence[:, self._names.stop : -_RIVALS] = strongest.transpose(2, 0, 1)
         from_best(evidence.transpose(0, 2, 1))
@@ -80,13 +80,13 @@ class Evidence:
         evidence[:, -_RIVALS:] = rivals.reshape(_RIVALS, -1).T[:, :, None]
         return evidence.transpose(0, 2, 1)
 
-    def _score_ngrams(self, texts: list[str], table: HashTable, evidence: np.ndarray) -> None:
+    def _score_ngrams(self, ngrams: NGrams, table: HashTable, evidence: np.ndarray) -> None:
         """For each view, the naive Bayes score and the n-grams that a class has never shown."""
-        ngrams = NGrams(texts, self._counts.edge)
-        counts = table.get(ngrams.keys).astype(np.float32)
-        scaled = counts @ self._scales
+        rows, classes = table.padded(ngrams.keys), len(self._kinds)
+        counts = rows.astype(np.float32)
+        scaled = counts[:, :classes] @ self._scales
         scaled += _SMOOTHING
-        missing = ngrams.sums(np.equal(counts, 0, out=counts))
+        missing = ngrams.sums(np.equal(rows, 0, out=counts))[..., :classes]
         sizes = np.maximum(ngrams.sizes.astype(np.float32), 1).reshape(-1, VIEWS, 1)
         root = np.sqrt(sizes)
         evidence[:, 1 : _SCORES.stop] = scores = ngrams.sums(np.log(scaled, out=scaled)) / root
@@ -94,9 +94,9 @@ class Evidence:
         evidence[:, _MISSING] = missing / root
         evidence[:, _MISSING_SHARES] = missing / sizes
 
-    def _score_words(self, words: list[str], zipf: np.ndarray, table: HashTable) -> np.ndarray:
+    def _score_words(self, keys: np.ndarray, zipf: np.ndarray, table: HashTable) -> np.ndarray:
         """Log odds by feature, class and word. Sums over a sentence would drown a single word."""
-        counts = table.get(word_keys(words)).astype(np.float32)
+        counts = table.get(keys).astype(np.float32)
         logs = np.log(self._word_scales @ counts.transpose(0, 2, 1) + _SMOOTHING)
         best = self._best_of_kinds(logs, np.log(_SMOOTHING))
         expected = np.log(self._billions_of_words * 10**zipf + _SMOOTHING)

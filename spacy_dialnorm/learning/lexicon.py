@@ -7,7 +7,15 @@ import numpy as np
 
 from ..text.arabic import plain_alefs
 from ..text.spelling import fold
-from .hashing import HashTable, Strings, code_points, hash_strings, once_each, single_edit_hashes
+from .hashing import (
+    HashTable,
+    Strings,
+    code_points,
+    hash_strings,
+    once_each,
+    single_edit_hashes,
+    top_half,
+)
 
 _ORDER = 4
 # An n-gram of each size from 2 starts so far back. Its history ends one letter earlier.
@@ -19,13 +27,16 @@ _SHORTEST_PART = 3
 _ZIPF_STEP = 0.2
 # The number of features that one lexicon gives a word.
 WIDTH = 10
-_SIEVE_BITS = 20
+_SIEVE_BITS = 21
+
+
+def _key(text: str) -> str:
+    """Folded text as it is looked up: without ß or the forms of alef."""
+    return plain_alefs(text.casefold())
 
 
 def _keys(words: Sequence[str]) -> Sequence[str]:
-    """Folded words as they are looked up: without ß or the forms of alef."""
-    text = "\0".join(words)
-    keys = plain_alefs(text.casefold())
+    keys = _key(text := "\0".join(words))
     return words if keys == text and words else keys.split("\0")
 
 
@@ -74,44 +85,56 @@ class Lexicon:
         """The frequency of each word, from 0 (unknown) to about 7."""
         return self._zipf(hash_strings(_keys(words)))
 
+    def zipfs_in(self, text: str) -> np.ndarray:
+        """The same for words that are joined by spaces."""
+        strings = Strings([_key(text)], " ", " ")
+        spaces = (strings.codes == ord(" ")).nonzero()[0]
+        return self._zipf(strings.hashes(spaces[:-1] + 1, spaces[1:]))
+
     def _common(self, hashes: np.ndarray, least_zipf: float) -> tuple[np.ndarray, np.ndarray]:
-        """The places and frequencies of the few common words among many hashes."""
-        shift, keys = np.uint32(32 - _SIEVE_BITS), self._words.keys
+        """The places and frequencies of the few common words among many long hashes."""
         if least_zipf not in self._sieves:
             sieve = np.zeros(1 << _SIEVE_BITS, bool)
-            sieve[keys[self._words.values * np.float32(_ZIPF_STEP) >= least_zipf] >> shift] = True
+            common = self._words.keys[self._words.values * np.float32(_ZIPF_STEP) >= least_zipf]
+            sieve[common >> np.uint32(32 - _SIEVE_BITS)] = True
             self._sieves[least_zipf] = sieve
-        places = self._sieves[least_zipf].take(hashes >> shift).nonzero()[0]
-        zipfs = self._zipf(hashes[places])
-        return places[zipfs >= least_zipf], zipfs[zipfs >= least_zipf]
+        slots = (hashes >> np.uint64(64 - _SIEVE_BITS)).view(np.int64)
+        places = self._sieves[least_zipf].take(slots).nonzero()[0]
+        zipfs = self._zipf(top_half(hashes.take(places)))
+        is_common = zipfs >= least_zipf
+        return places[is_common], zipfs[is_common]
 
-    def near(self, words: Sequence[str], letters: str, least_zipf: float) -> list[list[str]]:
-        """For each word, the listed words that are one typing error away, the commonest first.
+    def near(
+        self, words: Sequence[str], letters: str, least_zipf: float
+    ) -> tuple[np.ndarray, list[str], np.ndarray]:
+        """The listed words that are one typing error away from some words: the index of the word,
+        the listed word, and its frequency. One that several errors explain is repeated.
 
         letters: those that may be put in. With a space among them, a word may also be cut in two.
         """
-        found: list[dict[str, float]] = [{} for _ in words]
         strings = Strings(plain_alefs("\0".join(words)).split("\0"))
-        owners, inserted = strings.owners().tolist(), letters.replace(" ", "")
-        here = np.arange(len(owners))
+        inserted, here = letters.replace(" ", ""), np.arange(len(strings.codes))
         starts, ends = (edge.repeat(strings.lengths) for edge in (strings.starts, strings.ends))
         halves = self._zipf(strings.hashes(np.array([starts, here]), np.array([here, ends]))).min(0)
         halves *= (np.minimum(here - starts, ends - here) > 1) * (" " in letters)
         # A cut needs commoner words, since nearly any word falls into two rare ones.
         halves -= 1
         hashes = single_edit_hashes(strings, code_points(inserted))
-        width, cuts = hashes.shape[1], (halves >= least_zipf).nonzero()[0]
+        # A word's last letter has none to swap with.
+        hashes[-1, strings.ends - 1] = 0
+        cuts = (halves >= least_zipf).nonzero()[0]
         cells, zipfs = self._common(hashes.ravel(), least_zipf)
-        edits = [(*divmod(cell, width), zipf) for cell, zipf in zip(cells.tolist(), zipfs.tolist())]
-        edits += zip(cuts.tolist(), repeat(width), halves[cuts].tolist())
+        edits, rows = np.divmod(np.concatenate([cells, cuts + hashes.size]), len(here))
+        order = rows.argsort(kind="stable")
+        edits, rows = edits.take(order), rows.take(order)
+        owners = strings.owners().take(rows)
         changes = [*zip(inserted, repeat(1)), *zip(inserted, repeat(0)), ("", 1), None, (" ", 0)]
-        firsts = strings.starts.tolist()
-        for row, column, zipf in sorted(edits):
-            word, at = words[owners[row]], row - firsts[owners[row]]
-            if changes[column] or at + 1 < len(word):
-                new, length = changes[column] or (word[at + 1] + word[at], 2)
-                found[owners[row]][word[:at] + new + word[at + length :]] = zipf
-        return [sorted(some, key=some.__getitem__, reverse=True) for some in found]
+        found = []
+        for owner, at, edit in zip(*np.array([owners, rows - starts.take(rows), edits]).tolist()):
+            word = words[owner]
+            new, length = changes[edit] or (word[at + 1 : at + 2] + word[at], 2)
+            found.append(f"{word[:at]}{new}{word[at + length :]}")
+        return owners, found, np.concatenate([zipfs, halves.take(cuts)]).take(order)
 
     def parts(self, words: Sequence[str]) -> np.ndarray:
         """For a place before each word and for each of its letters, four frequencies: of the
@@ -130,9 +153,10 @@ class Lexicon:
         return cls(*map(HashTable.from_data, data))
 
 
-def is_known(words: Sequence[str], lexicons: Sequence[Lexicon]) -> np.ndarray:
+def frequencies(words: Sequence[str], lexicons: Sequence[Lexicon]) -> np.ndarray:
+    """A row for each lexicon, as its `zipf` gives."""
     keys = hash_strings(_keys(words))
-    return np.array([lexicon._words.get(keys) for lexicon in lexicons]).max(0) > 0
+    return np.array([lexicon._zipf(keys) for lexicon in lexicons])
 
 
 def describe(words: Sequence[str], lexicons: Sequence[Lexicon]) -> np.ndarray:

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from thinc.api import Adam
 
+from .arrays import ranges, starts_of
+
 _HIDDEN = 48
 _BATCH = 128
 _LEARN_RATE = 0.01
@@ -34,39 +36,6 @@ class Groups:
     def concatenate(cls, parts: Sequence["Groups"]) -> "Groups":
         features, sizes = zip(*((part.features, part.sizes) for part in parts))
         return cls(np.concatenate(features), np.concatenate(sizes))
-
-
-def stacked(rows: Sequence[np.ndarray], dtype: type = np.float32) -> np.ndarray:
-    """Rows and blocks of rows as one array. For short rows, `vstack` is several times slower."""
-    flat: np.ndarray = np.concatenate(rows, axis=None, dtype=dtype, casting="unsafe")
-    return flat.reshape(-1, rows[0].shape[-1])
-
-
-def starts_of(sizes: np.ndarray) -> np.ndarray:
-    """Where each of some runs starts, when they are laid end to end."""
-    return np.add.accumulate(sizes) - sizes
-
-
-def ranges(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """The ranges with these starts and sizes, end to end."""
-    shifts = (starts - starts_of(sizes)).repeat(sizes)
-    return shifts + np.arange(len(shifts))
-
-
-def ranking(values: np.ndarray, sizes: np.ndarray, descending: bool = False) -> np.ndarray:
-    """The rows of each group in turn, in the stable order of some float32 values from 0 up.
-
-    Sorting numbers is far faster than `lexsort`, so group, value and place are packed into one.
-    """
-    firsts = starts_of(sizes).repeat(sizes)
-    place_bits = int(sizes.max(initial=0)).bit_length()
-    keys = np.arange(len(sizes)).repeat(sizes) << 31
-    bits = np.abs(values).view(np.int32)
-    keys |= np.int32(2**31 - 1) - bits if descending else bits
-    keys <<= place_bits
-    keys |= np.arange(len(keys)) - firsts
-    keys.sort()
-    return firsts + (keys & (1 << place_bits) - 1)
 
 
 def softmax(logits: np.ndarray, sizes: np.ndarray) -> np.ndarray:

@@ -1,49 +1,43 @@
 """Gathers the possible spellings of words, and the evidence for each apart from its context."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import compress, count, repeat
+from itertools import accumulate, chain, compress, count, repeat
 from operator import contains, not_
 from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
-from thinc.api import Model
 
+from ...learning.arrays import apply, stacked, starts_of
 from ...learning.hashing import HashTable, hash_strings
 from ...learning.lexicon import WIDTH as LEXICON_WIDTH
-from ...learning.lexicon import Lexicon, describe, is_known
-from ...learning.ranker import Groups, stacked, starts_of
+from ...learning.lexicon import Lexicon, describe, frequencies
+from ...learning.ranker import Groups
 from ..forms import JOIN, is_word
-from ..memory import DIALECT_MASK, DOMAIN_SHIFT
+from ..memory import DIALECT_MASK, DOMAIN_SHIFT, CountTable
 from .conditions import VARIETY_MASK, is_name, shape_flags
+from .network import Network
+from .recall import COUNTS, recall, support
 from .settings import Settings
 from .speller import Speller, with_suggestions
+from .spellings import NO_SPELLINGS, Spellings, distinct
 from .tagger import Tagger
 from .typos import mend_typos
 
-_MOST_REMEMBERED = 12
 # Beyond the tagger's first few proposals, only known words are worth describing.
 _MOST_UNKNOWN = 6
 _CHUNK = 1000
 _FIRST_DOMAINS = np.array([[1], [2]])
-_NEVER = 0, 0, 0, 0, 0
-# How much a count from another domain does to spare a word the tagger's proposals.
-_OTHER_DOMAIN_WEIGHT = 0.1
 _BLANK = " " + JOIN
-
-# A form and its condition.
-Query = tuple[str, int]
-# For each known target: its count in all, in the query's dialect, in any named variety, in the
-# query's domain, and in its variety.
-Remembered = dict[str, tuple[int, int, int, int, int]]
 
 
 class Candidates(NamedTuple):
-    """Each query has `sizes[i]` spellings in turn."""
+    """A query is a form in a condition. Each has `sizes[i]` spellings in turn."""
 
-    queries: Sequence[Query]
-    spellings: list[str]
+    forms: np.ndarray
+    conditions: np.ndarray
+    spellings: np.ndarray
     sizes: np.ndarray
     # For each query: the log of its count in training, and the tagger's highest probability.
     support: np.ndarray
@@ -72,16 +66,11 @@ def all_edge_words(spellings: Sequence[str]) -> tuple[list[str], np.ndarray]:
     return words, edges
 
 
-def _support(found: Remembered) -> float:
-    """How often a form was seen, in text like the query's above all."""
-    return sum(each[3] + _OTHER_DOMAIN_WEIGHT * (each[0] - each[3]) for each in found.values())
-
-
 @dataclass
 class CandidateFinder:
-    counts: Mapping[str, Mapping[str, Mapping[int, int]]]
+    counts: CountTable
     tagger: Tagger
-    networks: Sequence[Model]
+    networks: Sequence[Network]
     # The words of the training targets, and the counts of words and word pairs.
     vocabulary: Lexicon
     ngrams: HashTable
@@ -89,123 +78,97 @@ class CandidateFinder:
     settings: Settings
     speller: Speller
 
-    def find(self, queries: Sequence[Query]) -> Iterator[Candidates]:
-        """The candidates of the queries in order, in parts of bounded size."""
-        for start in range(0, len(queries), _CHUNK):
-            yield self._find(queries[start : start + _CHUNK])
+    def find(self, forms: np.ndarray, conditions: np.ndarray) -> Iterator[Candidates]:
+        """The candidates of some queries in order, in parts of bounded size."""
+        for start in range(0, len(forms), _CHUNK):
+            yield self._find(forms[start : start + _CHUNK], conditions[start : start + _CHUNK])
 
-    def _find(self, queries: Sequence[Query]) -> Candidates:
-        remembered = [self._remembered(*query) for query in queries]
-        totals = [_support(found) if found else 0 for found in remembered]
-        spellings: list[str] = []
-        contested: list[str] = []
-        counts: list[tuple[int, ...]] = []
-        tagged: list[float] = []
-        sizes = []
-        proposals = self._propose(queries, totals)
-        mended: list[float] = []
-        lexicon = self.tagger.lexicon or self.vocabulary
-        neighbours = mend_typos(proposals, lexicon, self.settings.typo_letters)
-        suggested: list[np.ndarray | None] = []
-        speller = self.speller or None
-        for (form, _), known, proposed, near in zip(queries, remembered, proposals, neighbours):
-            suggestions = speller.suggest(form) if speller and proposed else {}
-            options = {**known, **proposed, **near, **suggestions, form: None}
-            spellings += options
-            sizes.append(len(options))
-            if len(options) > 1:
-                contested += options
-                counts += map(known.get, options, repeat(_NEVER))
-                tagged += map(proposed.get, options, repeat(0.0))
-                mended += map(near.get, options, repeat(0.0))
-                if speller:
-                    suggested += map(suggestions.get, options)
-        groups, frequencies = None, np.zeros(0, np.float32)
-        if contested:
-            rivals = [query for query, size in zip(queries, sizes) if size > 1]
-            evidence = np.array([*zip(*counts), tagged, mended], np.float32)
-            groups, frequencies = self._features(
-                rivals, contested, np.array([n for n in sizes if n > 1]), evidence
+    def _find(self, forms: np.ndarray, conditions: np.ndarray) -> Candidates:
+        is_fixed, varieties = is_name(conditions), conditions & VARIETY_MASK
+        remembered = recall(self.counts, np.where(is_fixed, "", forms).tolist(), varieties)
+        totals = support(remembered, len(forms))
+        rare = ((totals < self.settings.trusted_count) & ~is_fixed).nonzero()[0]
+        rare = rare[apply(is_word, forms.take(rare).tolist(), bool)]
+        proposed, mended = self._propose(forms, varieties, rare)
+        suggested = self.speller.suggestions(forms, proposed.owners)
+        sources = remembered, proposed, mended, suggested
+        owners = np.concatenate([*(some.owners for some in sources), np.arange(len(forms))])
+        spellings = np.concatenate([*(some.texts for some in sources), forms])
+        firsts, places = distinct(owners, spellings.tolist())
+        owners, spellings = owners.take(firsts), spellings.take(firsts)
+        sizes = np.bincount(owners)
+        groups, zipfs = None, np.zeros(0, np.float32)
+        if len(contested := (sizes.take(owners) > 1).nonzero()[0]):
+            a, b, c, d = accumulate(len(some.owners) for some in sources)
+            evidence = np.zeros((COUNTS + 2, len(spellings)), np.float32)
+            evidence[:COUNTS, places[:a]] = remembered.values.T
+            evidence[COUNTS, places[a:b]] = proposed.values
+            np.maximum.at(evidence[-1], places[b:c], mended.values.astype(np.float32))
+            rivals = owners.take(contested)
+            groups, zipfs = self._features(
+                forms.take(rivals).tolist(),
+                conditions.take(rivals),
+                spellings.take(contested).tolist(),
+                sizes[sizes > 1],
+                evidence.take(contested, axis=1),
             )
-            if speller:
-                groups = with_suggestions(groups, suggested)
-        certainties = [max(proposed.values()) if proposed else 0 for proposed in proposals]
-        support = np.array([np.log1p(totals), certainties], np.float32).T
-        return Candidates(queries, spellings, np.array(sizes), support, groups, frequencies)
+            if self.speller:
+                is_contested = sizes.take(suggested.owners) > 1
+                rows = contested.searchsorted(places[c:d][is_contested])
+                groups = with_suggestions(groups, rows, suggested.values[is_contested])
+        certainties = np.zeros(len(forms))
+        np.maximum.at(certainties, proposed.owners, proposed.values)
+        supports = np.array([np.log1p(totals), certainties], np.float32).T
+        return Candidates(forms, conditions, spellings, sizes, supports, groups, zipfs)
 
-    def _remembered(self, form: str, condition: int) -> Remembered:
-        found: Remembered = {}
-        if form not in self.counts or is_name(condition):
-            return found
-        variety = condition & VARIETY_MASK
-        dialect, domain = variety & DIALECT_MASK, variety >> DOMAIN_SHIFT
-        for target, counts in self.counts[form].items():
-            total = in_dialect = in_domain = 0
-            for other, times in counts.items():
-                total += times
-                if other & DIALECT_MASK == dialect:
-                    in_dialect += times
-                if other >> DOMAIN_SHIFT == domain:
-                    in_domain += times
-            named = total - counts.get(0, 0)
-            found[target] = total, dialect and in_dialect, named, in_domain, counts.get(variety, 0)
-        if len(found) > _MOST_REMEMBERED:
-            ranked = sorted(found, key=lambda t: -found[t][0] - 5 * found[t][1])
-            if domain:
-                ranked.sort(key=lambda target: not found[target][3])
-            return {target: found[target] for target in ranked[:_MOST_REMEMBERED]}
-        return found
-
-    def _propose(self, queries: Sequence[Query], totals: Sequence[float]) -> list[dict[str, float]]:
-        proposals: list[dict[str, float]] = [{}] * len(queries)
-        trusted = self.settings.trusted_count
-        rare = [
-            index
-            for index, ((form, condition), total) in enumerate(zip(queries, totals))
-            if total < trusted and is_word(form) and not is_name(condition)
-        ]
-        if not (rare and self.networks):
-            return proposals
-        forms, conditions = zip(*(queries[index] for index in rare))
+    def _propose(
+        self, forms: np.ndarray, varieties: np.ndarray, rare: np.ndarray
+    ) -> tuple[Spellings, Spellings]:
+        """For the `rare` forms: the tagger's proposals, and the words of which they are typos."""
+        if not (len(rare) and self.networks):
+            return NO_SPELLINGS, NO_SPELLINGS
+        settings, lexicons = self.settings, [self.tagger.lexicon, self.vocabulary]
+        words, varieties = forms.take(rare).tolist(), varieties.take(rare)
         found = self.tagger.propose(
-            self.networks, forms, conditions, self.settings.candidates, self.settings.widest_margin
+            self.networks, words, varieties, settings.candidates, settings.widest_margin
         )
-        spellings = [spelling for some in found for spelling in some]
-        chances = np.array([chance for some in found for chance in some.values()])
-        sizes = np.array([len(some) for some in found])
-        firsts = starts_of(sizes).repeat(sizes)
-        likely = np.arange(len(spellings)) - firsts < _MOST_UNKNOWN
-        likely &= chances >= self.settings.least_odds * chances[firsts]
-        if doubtful := np.flatnonzero(~likely).tolist():
-            words = [spellings[index] for index in doubtful]
-            likely[doubtful] = is_known(words, [self.tagger.lexicon, self.vocabulary])
-        kept = iter(likely.tolist())
-        for index, some in zip(rare, found):
-            # Only the counts can delete a word: an empty proposal would lose text.
-            proposals[index] = {s: p for s, p in some.items() if next(kept) and s.strip(_BLANK)}
-        return proposals
+        texts, places = found.texts.tolist(), found.places()
+        zipfs = frequencies(texts, lexicons)
+        firsts = found.values.take(np.arange(len(places)) - places)
+        is_kept = (places < _MOST_UNKNOWN) & (found.values >= settings.least_odds * firsts)
+        kept = (is_kept | zipfs.any(0)).nonzero()[0]
+        # Only the counts can delete a word: an empty proposal would lose text.
+        texts = found.texts.take(kept).tolist()
+        kept = kept[apply(len, [*map(str.strip, texts, repeat(_BLANK))]) > 0]
+        proposed = found._replace(owners=rare.take(found.owners)).select(kept)
+        listed = 0 if lexicons[0] else 1
+        mended = mend_typos(proposed, zipfs[listed, kept], lexicons[listed], settings.typo_letters)
+        return proposed, mended
 
     def _features(
-        self, queries: Sequence[Query], spellings: list[str], sizes: np.ndarray, raw: np.ndarray
+        self,
+        forms: list[str],
+        conditions: np.ndarray,
+        spellings: list[str],
+        sizes: np.ndarray,
+        raw: np.ndarray,
     ) -> tuple[Groups, np.ndarray]:
+        """All but `sizes` have an item or a column for each spelling."""
         starts = starts_of(sizes)
 
         def per_word(reduce: np.ufunc, values: np.ndarray) -> np.ndarray:
             return reduce.reduceat(values, starts, axis=-1).repeat(sizes, axis=-1)
 
-        forms = [form for (form, _), size in zip(queries, sizes.tolist()) for _ in range(size)]
-        distance, lengths, new_lengths, splits, joins = np.array(
-            [
-                list(map(Levenshtein.distance, forms, spellings)),
-                list(map(len, forms)),
-                list(map(len, spellings)),
-                list(map(str.count, spellings, repeat(" "))),
-                list(map(contains, spellings, repeat(JOIN))),
-            ],
-            np.float32,
+        measures = chain(
+            map(Levenshtein.distance, forms, spellings),
+            map(len, chain(forms, spellings)),
+            map(str.count, spellings, repeat(" ")),
+            map(contains, spellings, repeat(JOIN)),
+        )
+        distance, lengths, new_lengths, splits, joins = (
+            np.fromiter(measures, np.int64, 5 * len(forms)).astype(np.float32).reshape(5, -1)
         )
         counts, local, tagged, same = raw[:3], raw[3:5], raw[5], distance == 0
-        conditions = np.array([condition for _, condition in queries]).repeat(sizes)
         shapes = shape_flags(conditions)
 
         # Of a split, the rarer word tells more.

@@ -38,10 +38,10 @@ def shape_flags(conditions: np.ndarray) -> np.ndarray:
     return conditions & _BIT_ROWS > 0
 
 
-def is_name(condition: int) -> bool:
-    """Whether a word is a listed name with its capital, which always stays as it is."""
-    shape = condition >> _SHAPE_SHIFT
-    return bool(shape & NAME and shape & (INITIAL | CAPITAL))
+def is_name(conditions: np.ndarray) -> np.ndarray:
+    """Whether each word is a listed name with its capital, which always stays as it is."""
+    shapes = shapes_of(conditions)
+    return (shapes & NAME > 0) & (shapes & (INITIAL | CAPITAL) > 0)
 
 
 class ShapeReader:

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from ...learning.arrays import stacked, starts_of
 from ...learning.hashing import HashTable, combine, hash_strings
-from ...learning.ranker import Groups, Ranker, softmax, stacked, starts_of
+from ...learning.ranker import Groups, Ranker, softmax
 from ..memory import DIALECT_MASK, DOMAIN_SHIFT
 from .candidates import all_edge_words
 from .conditions import CAPITAL, VARIETY_MASK, shape_flags, shapes_of

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...learning.arrays import ranges, ranking, starts_of
 from ...learning.calibration import Calibration
 from ...learning.hashing import HashTable
-from ...learning.ranker import Ranker, ranges, ranking, starts_of
+from ...learning.ranker import Ranker
 from .candidates import Candidates
 from .conditions import CAPITAL, CAPITALS, shapes_of
 from .context import ContextRanker, count_context
@@ -70,10 +71,15 @@ class Decoder:
         order = ranking(priors, sizes, descending=True)
         ranks = ranges(np.zeros_like(sizes), sizes)
         kept = order[(ranks < _LONGEST_SHORTLIST) & (priors[order] >= _LEAST_PROBABILITY)]
-        spellings = list(map(found.spellings.__getitem__, kept.tolist()))
-        sizes = np.bincount(owners[kept])
+        spellings, sizes = found.spellings.take(kept), np.bincount(owners[kept])
         return Survivors(
-            found.queries, spellings, priors[kept], frequencies[kept], sizes, found.support
+            found.forms,
+            found.conditions,
+            spellings,
+            priors[kept],
+            frequencies[kept],
+            sizes,
+            found.support,
         )
 
     def choose(self, lattice: Lattice, ngrams: HashTable, keep_bonus: float) -> Choice:

@@ -5,8 +5,8 @@ from itertools import chain
 
 import numpy as np
 
+from ...learning.arrays import starts_of
 from ...learning.hashing import HashTable, hash_strings
-from ...learning.ranker import starts_of
 from ..base import Sentence
 from ..memory import DOMAIN_SHIFT, Memory
 

@@ -1,7 +1,7 @@
 """The edit engine: its path from sentences to output."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import compress, count, repeat
 from threading import Lock
 from typing import Any
@@ -13,10 +13,12 @@ from ...errors import DialnormError
 from ...text.segments import PUNCTUATION, WORD
 from ..base import Engine, Output, Pair, Resources, Sentence
 from ..forms import decode, norm_of, source_forms
+from .candidates import CandidateFinder
 from .conditions import with_shapes
 from .migration import migrate
 from .settings import Settings, Training
 from .shortlists import EDGE, PADDING, Lattice, Shortlists, lay_out, padded_lengths
+from .spellings import distinct
 from .state import State
 from .tagger import Tagger
 from .trainer import Trainer
@@ -63,6 +65,7 @@ class EditEngine(Engine):
     """
 
     kind = "edit"
+    _finder: CandidateFinder | None
 
     def __init__(self, model: Model, settings: Settings, training: Training) -> None:
         if not 1 <= training.networks <= settings.folds > 1:
@@ -90,17 +93,22 @@ class EditEngine(Engine):
         return self._state.settings.stray_score
 
     def normalize(self, sentences: Sequence[Sentence], alternatives: int = 0) -> list[Output]:
-        state, all_forms = self._state, [self._forms(sentence) for sentence in sentences]
+        state = self._state
         dialects = [state.memory.dialect_number(sentence.dialect) for sentence in sentences]
-        varieties = np.array(dialects, np.int64) | state.domains(sentences, all_forms)
-        lengths = padded_lengths(all_forms)
-        varieties = varieties.repeat(lengths[:-1] - len(PADDING))
-        text, conditions = lay_out(all_forms, with_shapes(varieties, state.shape_reader(sentences)))
         with _CACHE_LOCK:
             self._settle()
-            lattice = self._lattice(text, conditions, lengths)
+            if self._shortlists.count > _CACHE_SIZE:
+                self._drop_shortlists()
+            finder = self._finder = self._finder or state.finder()
+            all_forms = [_forms(sentence, finder.counts.numbers) for sentence in sentences]
+            varieties = np.array(dialects, np.int64) | state.domains(sentences, all_forms)
+            lengths = padded_lengths(all_forms)
+            varieties = varieties.repeat(lengths[:-1] - len(PADDING))
+            shapes = state.shape_reader(sentences)
+            text, conditions = lay_out(all_forms, with_shapes(varieties, shapes))
+            lattice = Lattice(self._shortlists, self._look_up(text, conditions, finder), lengths)
         choice = state.decoder.choose(lattice, state.ngrams, state.settings.keep_bonus)
-        targets = list(map(lattice.spellings.__getitem__, choice.rows.tolist()))
+        targets = lattice.spellings.take(choice.rows).tolist()
         scores = choice.scores.tolist()
         if len(unsure := choice.unsure(state.settings)):
             for position, options in zip(unsure.tolist(), choice.options(unsure)):
@@ -122,39 +130,36 @@ class EditEngine(Engine):
             start = end + len(PADDING)
         return outputs
 
-    def _forms(self, sentence: Sentence) -> list[str]:
-        """Transcripts have no punctuation. What they have in its place is an utterance's edge."""
-        known, forms, kinds = self._state.memory.counts, source_forms(sentence), sentence.kinds
-        for index in compress(count(), kinds):
-            if kinds[index] == PUNCTUATION and forms[index] not in known:
-                forms[index] = EDGE
-        return forms
-
-    def _clear_cache(self) -> None:
+    def _drop_shortlists(self) -> None:
         self._shortlists = Shortlists(self._state.word_classes)
         # By condition and then by form, since a tuple for each word would cost more.
         self._numbers: dict[int, dict[str, int]] = defaultdict(dict)
+
+    def _clear_cache(self) -> None:
+        self._finder = None
+        self._drop_shortlists()
 
     def clear_cache(self) -> None:
         with _CACHE_LOCK:
             self._clear_cache()
 
-    def _lattice(self, forms: list[str], conditions: list[int], lengths: np.ndarray) -> Lattice:
-        """Shortlist the forms, each in its condition, that have not been met before."""
-        if self._shortlists.count > _CACHE_SIZE:
-            self._clear_cache()
+    def _look_up(
+        self, forms: np.ndarray, conditions: np.ndarray, finder: CandidateFinder
+    ) -> np.ndarray:
+        """The number of each form's shortlist in its condition. Those that are missing are made."""
         numbers, shortlists = self._numbers, self._shortlists
-        known = list(map(numbers.__getitem__, conditions))
-        words = np.fromiter(map(dict.get, known, forms, repeat(-1)), np.int64, len(forms))
-        missing = np.flatnonzero(words < 0).tolist()
-        new = dict.fromkeys([(forms[place], conditions[place]) for place in missing])
-        for found in self._state.finder().find(list(new)):
-            first = shortlists.count
-            shortlists.extend(self._state.decoder.shorten(found))
-            for number, (form, condition) in enumerate(found.queries, first):
-                numbers[condition][form] = number
-        words[missing] = [known[place][forms[place]] for place in missing]
-        return Lattice(shortlists, words, lengths)
+        known = map(numbers.__getitem__, conditions.tolist())
+        words = np.fromiter(map(dict.get, known, forms.tolist(), repeat(-1)), np.int64, len(forms))
+        if len(missing := (words < 0).nonzero()[0]):
+            firsts, twins = distinct(conditions.take(missing), forms.take(missing).tolist())
+            words[missing], new = shortlists.count + twins, missing.take(firsts)
+            for found in finder.find(forms.take(new), conditions.take(new)):
+                first = shortlists.count
+                shortlists.extend(self._state.decoder.shorten(found))
+                queries = zip(found.forms.tolist(), found.conditions.tolist(), count(first))
+                for form, condition, number in queries:
+                    numbers[condition][form] = number
+        return words
 
     def initialize(self, pairs: Sequence[Pair], resources: Resources) -> None:
         self._trainer.initialize(pairs, resources)
@@ -187,3 +192,12 @@ class EditEngine(Engine):
 
     def from_data(self, data: dict[str, Any]) -> None:
         self._start(State.from_data(data))
+
+
+def _forms(sentence: Sentence, known: Container[str]) -> list[str]:
+    """Transcripts have no punctuation. What they have in its place is an utterance's edge."""
+    forms, kinds = source_forms(sentence), sentence.kinds
+    for index in compress(count(), kinds):
+        if kinds[index] == PUNCTUATION and forms[index] not in known:
+            forms[index] = EDGE
+    return forms

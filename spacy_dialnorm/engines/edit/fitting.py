@@ -13,16 +13,19 @@ from itertools import chain
 import numpy as np
 from thinc.api import Model
 
+from ...learning.arrays import starts_of
 from ...learning.hashing import HashTable
 from ...learning.lexicon import Lexicon
-from ...learning.ranker import Groups, Ranker, starts_of
+from ...learning.ranker import Groups, Ranker
 from ..forms import OPAQUE
-from ..memory import DIALECT_MASK, DOMAIN_SHIFT, Memory, Sample, words_of_targets
+from ..memory import DIALECT_MASK, DOMAIN_SHIFT, CountTable, Memory, Sample, words_of_targets
 from .candidates import CandidateFinder, Candidates
 from .conditions import with_shapes
 from .context import ContextRanker, count_context, ngram_keys
 from .decoder import Decoder, confidence_features, pick
+from .network import QuantizedNetwork
 from .shortlists import PADDING, Lattice, Shortlists, lay_out, padded_lengths
+from .spellings import distinct
 
 _FEWEST_STRETCHES = 20
 _CHUNK = 20_000
@@ -114,8 +117,8 @@ def fit_decoder(
         fold = number % finder.settings.folds
         without_stretch = replace(
             finder,
-            counts=memory.without(samples),
-            networks=fold_networks[fold : fold + 1],
+            counts=CountTable(memory.without(samples)),
+            networks=list(map(QuantizedNetwork, fold_networks[fold : fold + 1])),
             vocabulary=Lexicon.from_counts(target_words - own_words),
             ngrams=finder.ngrams - ngrams,
         )
@@ -138,9 +141,9 @@ def _run(
     forms = [sample.forms for sample in samples]
     shapes = np.frombuffer(b"".join(sample.shapes for sample in samples), np.uint8)
     conditions = with_shapes(np.array(varieties, np.int64).repeat([*map(len, forms)]), shapes)
-    queries = list(zip(*lay_out(forms, conditions)))
-    numbers = {query: number for number, query in enumerate(dict.fromkeys(queries))}
-    found = list(finder.find(list(numbers)))
+    text, conditions = lay_out(forms, conditions)
+    firsts, words = distinct(conditions, text.tolist())
+    found = list(finder.find(text[firsts], conditions[firsts]))
     padding: list[str | None] = [None] * len(PADDING)
     targets, weights = padding.copy(), [0.0] * len(PADDING)
     for sample in samples:
@@ -150,8 +153,7 @@ def _run(
     # With no network that holds them out, words that need one serve only as context.
     least = 0 if finder.networks else np.log1p(finder.settings.trusted_count - 0.01)
     testable = np.concatenate([part.support[:, 0] for part in found]) >= least
-    testable &= [form != OPAQUE for form, _ in numbers]
-    words = np.array([numbers[query] for query in queries])
+    testable &= text[firsts] != OPAQUE
     known = np.array([target is not None for target in targets])
     return found, words, targets, np.array(weights, np.float32) * (testable[words] & known)
 
@@ -177,7 +179,7 @@ def _contests(stretch: _Stretch) -> Iterator[tuple[Groups, np.ndarray, np.ndarra
         starts, contested = starts_of(part.sizes), np.flatnonzero(part.sizes > 1)
         rows = []
         for group, query in enumerate(contested.tolist()):
-            spellings = part.spellings[starts[query] : starts[query] + part.sizes[query]]
+            spellings = part.spellings[starts[query] : starts[query] + part.sizes[query]].tolist()
             # Counts settle frequent words anyway, and these would crowd out the rest.
             share = _MOST_OCCURRENCES / max(np.exp(part.support[query, 0]), _MOST_OCCURRENCES)
             for target, weight in weights.get(first + query, {}).items():
@@ -237,6 +239,6 @@ def _gold_places(lattice: Lattice, targets: Sequence[str | None]) -> np.ndarray:
     """Each position's right place in its shortlist, or -1."""
     places = []
     for start, size, target in zip(lattice.starts.tolist(), lattice.sizes.tolist(), targets):
-        spellings = lattice.spellings[start : start + size]
+        spellings = lattice.spellings[start : start + size].tolist()
         places.append(spellings.index(target) if target in spellings else -1)
     return np.array(places)

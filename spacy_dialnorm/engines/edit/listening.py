@@ -75,15 +75,17 @@ class ListeningEditEngine(Engine):
             for sentence, forms in zip(sentences, all_forms)
             for form in forms
         ]
-        proposals: list[dict[str, float]] = [{form: 1.0} for form, _ in running]
+        proposals: list[dict[str, float]] = [
+            {} if is_word(form) else {form: 1.0} for form, _ in running
+        ]
         if rows := [row for row, (form, _) in enumerate(running) if is_word(form)]:
             words, dialects = zip(*(running[row] for row in rows))
             vectors, networks = self._project(sentences, rows)[0], self._tagger.committee
             found = self._tagger.propose(
-                networks, words, dialects, _PROPOSALS, _WIDEST_MARGIN, vectors
+                networks, words, np.array(dialects), _PROPOSALS, _WIDEST_MARGIN, vectors
             )
-            for row, proposed in zip(rows, found):
-                proposals[row] = proposed
+            for owner, spelling, chance in zip(*(column.tolist() for column in found)):
+                proposals[rows[owner]][spelling] = chance
         ranked = map(self._rank, (form for form, _ in running), proposals)
         outputs = []
         for sentence, forms in zip(sentences, all_forms):

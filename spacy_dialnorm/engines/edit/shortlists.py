@@ -2,16 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from operator import eq
 from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import Postfix, Prefix
 
+from ...learning.arrays import objects, ranges, starts_of
 from ...learning.hashing import HashTable, Strings, code_points, hash_strings
-from ...learning.ranker import ranges, starts_of
 from ..forms import JOIN
-from .candidates import Query, all_edge_words
+from .candidates import all_edge_words
 
 EDGE = "\x05"
 # This stands on each side of every sentence.
@@ -30,8 +29,9 @@ _NO_EDIT_KEY = hash_strings([_NO_EDIT])[0]
 class Survivors(NamedTuple):
     """Each query has `sizes[i]` spellings in turn, the likeliest first."""
 
-    queries: Sequence[Query]
-    spellings: list[str]
+    forms: np.ndarray
+    conditions: np.ndarray
+    spellings: np.ndarray
     priors: np.ndarray
     frequencies: np.ndarray
     sizes: np.ndarray
@@ -53,13 +53,13 @@ def _last_letters(words: Sequence[str]) -> np.ndarray:
 
 
 def _keys(found: Survivors, word_classes: HashTable) -> np.ndarray:
-    spellings, sizes, forms = found.spellings, found.sizes, [form for form, _ in found.queries]
+    spellings, sizes, forms = found.spellings.tolist(), found.sizes, found.forms.tolist()
     words, edges = all_edge_words(spellings)
     # What a candidate does to its word matters only where it has rivals.
     rivals = np.flatnonzero(sizes.repeat(sizes) > 1)
     owners = np.arange(len(sizes)).repeat(sizes)
-    sources = list(map(forms.__getitem__, owners.tolist()))
-    edits = [_edit(sources[row], spellings[row]) for row in rivals.tolist()]
+    sources = found.forms.take(owners)
+    edits = map(_edit, sources.take(rivals).tolist(), found.spellings.take(rivals).tolist())
     hashes = hash_strings([*words, *forms, *edits])
     keys = np.zeros((_COLUMNS, len(spellings)), np.uint32)
     keys[:FORM], keys[FORM] = hashes[edges], hashes[len(words) + owners]
@@ -71,7 +71,7 @@ def _keys(found: Survivors, word_classes: HashTable) -> np.ndarray:
     )
     keys[[CLASS, TAIL_CLASS]] = word_classes.get(keys[:FORM])
     keys[LETTER], keys[FORM_LETTER] = _last_letters(spellings), _last_letters(forms)[owners]
-    keys[EDIT] = np.fromiter(map(eq, sources, spellings), bool) * _NO_EDIT_KEY
+    keys[EDIT] = (sources == found.spellings) * _NO_EDIT_KEY
     keys[EDIT, rivals] = hashes[len(words) + len(forms) :]
     return keys.T
 
@@ -91,32 +91,31 @@ class Shortlists:
         self.count, self._word_classes = 0, word_classes
         self.starts, self.sizes = np.zeros(0, np.int64), np.zeros(0, np.int64)
         self.conditions, self.support = np.zeros(0, np.uint32), np.zeros((0, 2), np.float32)
-        self.spellings: list[str] = []
+        self.spellings, self._rows = np.zeros(0, object), 0
         self.priors, self.frequencies = np.zeros((2, 0), np.float32)
         self.keys = np.zeros((0, _COLUMNS), np.uint32)
         # For each word, the prior probability that it changes.
         self.changes = np.zeros(0, np.float32)
 
     def extend(self, found: Survivors) -> None:
-        sizes, words, rows = found.sizes, self.count, len(self.spellings)
+        sizes, words, rows = found.sizes, self.count, self._rows
         self.starts = _appended(self.starts, words, rows + starts_of(sizes))
         self.sizes = _appended(self.sizes, words, sizes)
         self.support = _appended(self.support, words, found.support)
-        conditions = np.array([condition for _, condition in found.queries])
-        self.conditions = _appended(self.conditions, words, conditions)
+        self.conditions = _appended(self.conditions, words, found.conditions)
         keys = _keys(found, self._word_classes)
         self.keys = _appended(self.keys, rows, keys)
         changes = np.add.reduceat(found.priors * (keys[:, EDIT] != _NO_EDIT_KEY), starts_of(sizes))
         self.changes = _appended(self.changes, words, changes)
         self.frequencies = _appended(self.frequencies, rows, found.frequencies)
         self.priors = _appended(self.priors, rows, found.priors)
-        self.spellings += found.spellings
-        self.count += len(sizes)
+        self.spellings = _appended(self.spellings, rows, found.spellings)
+        self.count, self._rows = words + len(sizes), rows + len(keys)
 
 
 def lay_out(
     sentences: Sequence[Sequence[str]], conditions: np.ndarray
-) -> tuple[list[str], list[int]]:
+) -> tuple[np.ndarray, np.ndarray]:
     """Sentences of forms as padded running text, with the condition of each form in turn."""
     forms = [*PADDING]
     for sentence in sentences:
@@ -125,7 +124,7 @@ def lay_out(
     shifts = np.arange(1, len(sentences) + 1).repeat([*map(len, sentences)]) * len(PADDING)
     padded = np.zeros(len(forms), np.int64)
     padded[shifts + np.arange(len(shifts))] = conditions
-    return forms, padded.tolist()
+    return objects(forms), padded
 
 
 def padded_lengths(sentences: Iterable[Sequence[str]]) -> np.ndarray:

@@ -8,11 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from ...learning.arrays import apply, objects
 from ...learning.ranker import Groups, Ranker
 from ...text.spelling import MAX_WORD_LENGTH, fold
 from ..forms import JOIN, is_word
 from ..memory import Memory
 from .lookalikes import WAYS, Lookalikes, edits
+from .spellings import NO_SPELLINGS, Spellings
 
 _MOST_WORDS = 200_000
 _MOST_SUGGESTIONS = 5
@@ -86,6 +88,15 @@ class Speller:
         found = self._lookalikes.find(form)
         return self._rank(list(found), self._features(form, found, _describe(form, list(found))))
 
+    def suggestions(self, forms: np.ndarray, wanted: np.ndarray) -> Spellings:
+        """What `suggest` gives for the forms at the indices `wanted`, which may repeat."""
+        if not self:
+            return NO_SPELLINGS
+        wanted = np.unique(wanted)
+        found = [self.suggest(form) for form in forms.take(wanted)]
+        evidence = np.array([row for some in found for row in some.values()]).reshape(-1, WIDTH)
+        return Spellings(wanted.repeat(apply(len, found)), objects([*chain(*found)]), evidence)
+
     def _rank(self, spellings: Sequence[str], features: np.ndarray) -> Suggestions:
         chances = self._ranker.probabilities(_groups([features]))
         evidence = np.column_stack([chances, np.log(chances + _NO_CHANCE) / 3, features])
@@ -154,11 +165,11 @@ class Speller:
         return cls(Lookalikes(zipfs, dict(targets)), offered, right, Ranker(weights))
 
 
-def with_suggestions(groups: Groups, evidence: Sequence[np.ndarray | None]) -> Groups:
-    """Candidates' features with the speller's evidence for each, which also joins their prior."""
-    nothing = np.zeros(WIDTH, np.float32)
-    nothing[1] = log(_NO_CHANCE) / 3
-    added = np.array([nothing if row is None else row for row in evidence])
+def with_suggestions(groups: Groups, rows: np.ndarray, evidence: np.ndarray) -> Groups:
+    """Candidates' features with the speller's evidence for some rows, which joins their prior."""
+    added = np.zeros((len(groups.features), WIDTH), np.float32)
+    added[:, 1] = log(_NO_CHANCE) / 3
+    added[rows] = evidence
     features = np.hstack([groups.features, added])
     features[:, 0] = np.log(np.exp(features[:, 0]) + _PRIOR_SHARE * added[:, 0])
     return Groups(features, groups.sizes)

@@ -15,6 +15,7 @@ from .capitals import Capitals
 from .conditions import ShapeReader
 from .decoder import Decoder
 from .domains import guess_domains
+from .network import QuantizedNetwork
 from .settings import Settings
 from .speller import Speller
 from .tagger import Tagger
@@ -48,9 +49,9 @@ class State:
 
     def finder(self) -> CandidateFinder:
         return CandidateFinder(
-            self.memory.counts,
+            self.memory.table(),
             self.tagger,
-            self.tagger.committee,
+            list(map(QuantizedNetwork, self.tagger.committee)),
             self.vocabulary,
             self.ngrams,
             self.word_classes,

@@ -8,16 +8,15 @@ import numpy as np
 from thinc.api import Model
 
 from ...alignment.characters import CharacterAligner
+from ...learning.arrays import apply, ranges
 from ...learning.hashing import Strings, code_points
 from ...learning.lexicon import Lexicon
-from ...learning.ranker import ranges
 from ..memory import DIALECT_MASK, DOMAIN_SHIFT
 from .conditions import VARIETY_MASK
-from .network import Characters, build_char_tagger, grow
-from .spellings import COPY, best_spellings
+from .labellings import COPY, START, best_spellings
+from .network import Characters, Network, build_char_tagger, grow
+from .spellings import Spellings
 
-# Every word gets this first character, whose label is whatever is put before the word.
-_START = "\x04"
 _MOST_LABELS = 500
 _LONGEST_LABEL = 6
 _CHARACTER_DROPOUT = 0.08
@@ -41,7 +40,7 @@ class Tagger:
 
     def __init__(self, prototype: Model, size: int) -> None:
         self.committee = [prototype.copy() for _ in range(size)]
-        self.characters = _START
+        self.characters = START
         self.labels = [COPY, ""]
         # The networks see which beginnings and endings of a word are words of this list.
         self.lexicon = Lexicon()
@@ -78,7 +77,7 @@ class Tagger:
         pieces = self._aligner.align(word, target)
         return [
             COPY + piece[1:] if piece[:1] == character else piece
-            for character, piece in zip(_START + word, pieces)
+            for character, piece in zip(START + word, pieces)
         ]
 
     def _ids_of(self, labels: list[str]) -> list[int] | None:
@@ -92,17 +91,17 @@ class Tagger:
         return self._encoded[word, target]
 
     def _characters(
-        self, words: Sequence[str], dialects: Sequence[int], vectors: np.ndarray | None
+        self, words: Sequence[str], dialects: np.ndarray, vectors: np.ndarray | None
     ) -> Characters:
-        lengths = np.array([len(word) + 1 for word in words])
+        lengths = apply(len, words) + 1
         before = ranges(np.zeros_like(lengths), lengths)
         after = lengths.repeat(lengths) - 1 - before
         bands = (self.lexicon.parts(words) * _BANDS_A_ZIPF).round().astype(np.int64)
         columns = [
-            self._rows.take(code_points(_START + _START.join(words)), mode="clip"),
+            self._rows.take(code_points(START + START.join(words)), mode="clip"),
             np.minimum(before, _FARTHEST_POSITION),
             np.minimum(after, _FARTHEST_POSITION) + _FARTHEST_POSITION + 1,
-            _variety_rows(np.array(dialects)).repeat(lengths) + _FIRST_DIALECT,
+            _variety_rows(dialects).repeat(lengths) + _FIRST_DIALECT,
             *np.minimum(bands, _FREQUENCY_BANDS - 1)
             + np.arange(FIRST_BAND, _UNKNOWN, _FREQUENCY_BANDS)[:, None],
         ]
@@ -121,7 +120,7 @@ class Tagger:
         Returns the loss for a word, and the gradient of the vectors.
         """
         words, labels, dialects = zip(*items)
-        characters = self._characters(words, dialects, vectors)
+        characters = self._characters(words, np.array(dialects), vectors)
         hidden = np.random.random(len(characters.before)) < _CHARACTER_DROPOUT
         characters.features[hidden & (characters.before > 0), 0] = _UNKNOWN
         network.attrs["dropout_rate"] = drop
@@ -136,28 +135,26 @@ class Tagger:
 
     def propose(
         self,
-        networks: Sequence[Model],
+        networks: Sequence[Network],
         words: Sequence[str],
-        dialects: Sequence[int],
+        dialects: np.ndarray,
         count: int,
         widest_margin: float,
         vectors: np.ndarray | None = None,
-    ) -> list[dict[str, float]]:
-        """Up to `count` spellings of each word with their probabilities."""
-        proposals = []
+    ) -> Spellings:
+        """Up to `count` spellings of each of one or more words, with their probabilities."""
+        parts = []
         for start in range(0, len(words), _CHUNK):
             chunk = slice(start, start + _CHUNK)
             some_vectors = None if vectors is None else vectors[chunk]
             characters = self._characters(words[chunk], dialects[chunk], some_vectors)
-            probabilities = _predict(networks, characters)
+            logits = _predict(networks, characters)
             # An edit to a character that was never seen would be a guess.
-            unknown = np.flatnonzero(characters.features[:, 0] == _UNKNOWN)
-            probabilities[unknown] = 0
-            probabilities[unknown, 0] = 1
-            proposals += best_spellings(
-                words[chunk], self._label_strings, probabilities, count, widest_margin
-            )
-        return proposals
+            logits[characters.features[:, 0] == _UNKNOWN, 1:] = -np.inf
+            strings = Strings(words[chunk], START)
+            found = best_spellings(strings, self._label_strings, logits, count, widest_margin)
+            parts.append(found._replace(owners=found.owners + start))
+        return Spellings(*map(np.concatenate, zip(*parts)))
 
     def round_weights(self) -> None:
         """Round to the precision that is saved, so that saving changes no result."""
@@ -205,13 +202,14 @@ def _softmax(logits: np.ndarray) -> np.ndarray:
     return logits
 
 
-def _predict(networks: Sequence[Model], characters: Characters) -> np.ndarray:
-    probabilities = _softmax(networks[0].predict(characters))
-    if len(networks) > 1:
-        is_start = characters.before == 0
-        certainty = np.multiply.reduceat(probabilities.max(1), np.flatnonzero(is_start))
-        if (unsure := (certainty < _SURE)[is_start.cumsum() - 1]).any():
-            rest = Characters(*(array[unsure] for array in characters if array is not None))
-            others = sum(_softmax(network.predict(rest)) for network in networks[1:])
-            probabilities[unsure] = (probabilities[unsure] + others) / len(networks)
-    return probabilities
+def _predict(networks: Sequence[Network], characters: Characters) -> np.ndarray:
+    """The committee's logits."""
+    logits = networks[0].predict(characters)
+    if len(networks) == 1:
+        return logits
+    probabilities, is_start = _softmax(logits), characters.before == 0
+    certainty = np.multiply.reduceat(probabilities.max(1), np.flatnonzero(is_start))
+    if (unsure := (certainty < _SURE)[is_start.cumsum() - 1]).any():
+        rest = Characters(*(array[unsure] for array in characters if array is not None))
+        probabilities[unsure] += sum(_softmax(network.predict(rest)) for network in networks[1:])
+    return np.log(probabilities + np.float32(1e-30))

@@ -47,7 +47,7 @@ class Trainer:
 
     def __init__(self, state: State, training: Training) -> None:
         self._state, self._training = state, training
-        self._is_base, self._first_decoder = bool(state.memory.counts), state.decoder
+        self._is_base, self._first_decoder = bool(state.memory.table().numbers), state.decoder
         self.fold_networks: list[Model] = []
         self._stretches: dict[int, list[Sample]] = {}
         self._folds: dict[int, int] = {}
