@@ -14,12 +14,11 @@ from thinc.api import Model, Optimizer
 
 from .. import attributes
 from ..core import storage
-from ..core.model import DialectModel, bounded
+from ..core.model import BATCH_CHARACTERS, DialectModel, bounded
 from ..errors import DialnormError
 from ..files.lines import replacing
 
-# Larger batches take more memory, and their objects set off full garbage collections.
-_BATCH_TOKENS = 3000
+_BATCH_TOKENS = BATCH_CHARACTERS // 5
 
 
 class DialectPipe(TrainablePipe):

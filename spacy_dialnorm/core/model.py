@@ -20,8 +20,8 @@ from .texts import Result, Text
 Item = TypeVar("Item")
 # Gives a sentence its vectors, from the number of its text and the offsets of its words.
 Embed = Callable[[Sentence, int, Sequence[int]], None]
-# Larger batches take more memory, and their objects set off full garbage collections.
-BATCH_CHARACTERS = 20_000
+# Each batch brings the models' tables into the processor's cache. Larger ones gain nothing.
+BATCH_CHARACTERS = 100_000
 _LOADING = RLock()
 
 

@@ -266,6 +266,10 @@ class Normalizer(DialectModel):
         self._use(Alphabet(*data["alphabet"]))
         self.overrides.corrections = Corrections(data.get("corrections", ()))
         engine.from_data(engine.migrate(state, stored.version))
+        if isinstance(engine, EditEngine) and (
+            ready := storage.read_shortlists(engine.fingerprint())
+        ):
+            engine.use_shortlists(ready.data)
         for name, (configured, assigned) in data.get("assigned", {}).items():
             # A config that has been overridden since comes first.
             if getattr(make_settings({name: configured}), name) == self._configured[name]:

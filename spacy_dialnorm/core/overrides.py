@@ -198,23 +198,23 @@ def _write(
     result: Result, part: slice, sentence: Sentence, output: Output, alphabet: Alphabet
 ) -> None:
     """Put a sentence's output into the result, in the letter case of the original."""
+    words, typed, kinds, plain = sentence.words, sentence.typed, sentence.kinds, alphabet.plain
 
-    def as_typed(norm: str, word: str, typed: str) -> str:
-        plain = alphabet.plain(typed)
-        return plain if norm == word else match_case(norm, plain)
+    def as_typed(norm: str, index: int) -> str:
+        original = plain(typed[index])
+        return original if norm == words[index] else match_case(norm, original)
 
-    words, typed = sentence.words, sentence.typed
     norms = output.norms.copy()
     for index in compress(count(), map(ne, typed, words)):
-        norms[index] = as_typed(norms[index], words[index], typed[index])
-    for index in compress(count(), sentence.kinds):
-        if sentence.kinds[index] == PROTECTED:
+        norms[index] = as_typed(norms[index], index)
+    for index in compress(count(), kinds) if PROTECTED in kinds else ():
+        if kinds[index] == PROTECTED:
             norms[index] = typed[index]
     result.pieces[part] = [n + " " if space else n for n, space in zip(norms, output.spaces)]
     result.scores[part] = output.scores
     for index, found in output.alternatives.items():
         if typed[index] != words[index]:
-            found = [(as_typed(norm, words[index], typed[index]), score) for norm, score in found]
+            found = [(as_typed(norm, index), score) for norm, score in found]
         result.alternatives[part.start + index] = found
 
 

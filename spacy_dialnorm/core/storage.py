@@ -78,6 +78,17 @@ def read_identifier(folder: Path) -> Stored:
     raise FileError(folder, None, f"no {name} here. Give the folder of a trained pipeline.")
 
 
+def shortlists_name(fingerprint: str) -> str:
+    """The name of the file with the ready-made shortlists of a bundled engine."""
+    return f"shortlists-{fingerprint}{SUFFIX}"
+
+
+def read_shortlists(fingerprint: str) -> Stored | None:
+    """Those that ship for an engine, which may be a saved copy of a bundled one."""
+    path = next(BUNDLED.glob(f"*/{shortlists_name(fingerprint)}"), None)
+    return unpack(path.read_bytes(), path) if path else None
+
+
 def bundled_languages() -> list[str]:
     """The codes of the languages that have a bundled model."""
     return sorted(path.parent.name for path in BUNDLED.glob(f"*/engine{SUFFIX}"))

@@ -11,7 +11,7 @@ from ..text.segments import DIRECTION_MARK, Segments, segment, sentence_starts
 
 # Text from Word and the web has no-break and thin spaces.
 _SPACES = " \xa0\u2007\u2009\u200a\u202f"
-_ODD_SPACE = re.compile(f"[{_SPACES[1:]}]|  ")
+_ODD_SPACE = re.compile(f"[{_SPACES[1:]}]")
 _LINE_BREAK = re.compile(r"[\n\r\u2028\u2029]\s*")
 
 
@@ -40,7 +40,7 @@ class Text:
         if DIRECTION_MARK.search(string):
             plain = DIRECTION_MARK.sub("", string) or string
         self.segments = segment(plain, dialect_words)
-        self.gaps = _take_gaps(self.segments) if _ODD_SPACE.search(plain) else {}
+        self.gaps = _take_gaps(self.segments) if "  " in plain or _ODD_SPACE.search(plain) else {}
         starts = self.segments.starts
         cuts = [bisect_left(starts, offset) for offset in sentence_starts(plain)]
         if plain is not string:

@@ -54,9 +54,6 @@ class Classifier:
         self._to_labels = np.eye(len(self.labels))[list(map(self.labels.index, reported))]
         self._evidence = Evidence(self._counts, self._lexicon, labels, self._identities)
 
-    def _text(self, words: Iterable[str]) -> str:
-        return " ".join(filter(None, map(self._alphabet.read, words)))
-
     def _chunks(self, texts: Sequence[str], indices: Iterable[int]) -> Iterable[list[int]]:
         return chunks(texts, indices, _CHUNK_CELLS // max(len(self._classes), 6))
 
@@ -67,7 +64,7 @@ class Classifier:
 
         With `dialects_only`, the dialects share all of the probability.
         """
-        texts = [self._text(words[:_MOST_WORDS]) for words in sentences]
+        texts = [self._alphabet.read_all(words[:_MOST_WORDS]) for words in sentences]
         readable = [index for index, text in enumerate(texts) if text and self.labels]
         probabilities = np.zeros((len(texts), len(self.labels)))
         for chunk in self._chunks(texts, readable):
@@ -129,7 +126,8 @@ class Classifier:
         known |= {name: name for name in self._classes}
         full: dict[str, list[str]] = defaultdict(list)
         hints: dict[str, list[str]] = defaultdict(list)
-        for text, name, is_hint in {(self._text(t.split()), n, h): None for t, n, h in plain}:
+        read = self._alphabet.read_all
+        for text, name, is_hint in {(read(t.split()), n, h): None for t, n, h in plain}:
             if text:
                 (hints if is_hint else full)[known.get(name, name)].append(text)
         return full, hints

@@ -1,13 +1,15 @@
 """The built-in back end: a classifier, with the sentences that it is being trained on."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import compress
+from operator import not_
 from typing import Any
 
 import numpy as np
 
 from ..labels import HINT, MADE_UP, split_domain
 from ..learning.lexicon import Lexicon
-from ..text.segments import WORD, segment
+from ..text.segments import segment
 from ..text.sentences import Sentence, words_of
 from .backend import Backend, Labelled
 from .classifier import Classifier
@@ -106,4 +108,4 @@ class Identifier(Backend):
 
 
 def _words(sentence: Sentence) -> list[str]:
-    return [word for word, kind in zip(sentence.words, sentence.kinds) if kind == WORD]
+    return list(compress(sentence.words, map(not_, sentence.kinds)))

@@ -75,8 +75,13 @@ class Lexicon:
         ]
         return cls(HashTable(keys, steps[first]), HashTable.count(np.concatenate(ngrams)))
 
+    @property
+    def keys(self) -> np.ndarray:
+        """The hashes of the words."""
+        return self._words.keys
+
     def __bool__(self) -> bool:
-        return len(self._words.keys) > 0
+        return len(self.keys) > 0
 
     def _zipf(self, hashes: np.ndarray) -> np.ndarray:
         return self._words.get(hashes) * np.float32(_ZIPF_STEP)

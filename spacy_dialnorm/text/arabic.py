@@ -16,6 +16,7 @@ STRETCH = re.compile(r"([\u0621-\u064a])\1\1+")
 # Where a letter is more often double than single: الله, للبيت, ممكن.
 _DOUBLE = re.compile(r"(?:^[وفبي]?ا|^[وف]?)ل{3,}[^ل]|^م{3,}[^م]")
 _ANY = re.compile("|".join(p.pattern for p in (STRETCH, _VARIANT, _PRESENTATION_FORM)))
+_ARABIC = re.compile("[\u0600-\u06ff\ufb50-\ufefc]")
 _REPEAT = re.compile(r"([\u0621-\u064a])\1+")
 _MOST_STRETCHES = 3
 # A word has three equal consonants in a row if it is this common beside its shorter form.
@@ -40,7 +41,7 @@ def plain_arabic(word: str, kept: Container[str] = (), geminates: Container[str]
     kept: the variants that belong to the spelling, and stay.
     geminates: words with a repeated letter, to which a stretched word may shorten.
     """
-    if not _ANY.search(word):
+    if not (_ARABIC.search(word) and _ANY.search(word)):
         return word
     word = _PRESENTATION_FORM.sub(lambda form: unicodedata.normalize("NFKC", form[0]), word)
     word = _VARIANT.sub(lambda found: found[0] if found[0] in kept else VARIANTS[found[0]], word)

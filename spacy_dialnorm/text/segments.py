@@ -3,8 +3,8 @@
 import re
 from collections.abc import Container
 from dataclasses import dataclass
-from itertools import accumulate, compress, count
-from operator import add, not_
+from itertools import accumulate
+from operator import add
 from typing import Final
 
 import regex
@@ -29,7 +29,8 @@ _SPEAKER = rf"""
       | (?=\p{{Lu}})(?:{_NAME_PART}[ ](?:(?:af|van|von|de)[ ])?){{1,3}}{_NAME_PART}:(?!\S)
       | (?=\p{{Lu}})(?:{_NAME_PART}[ ])?{_NAME_PART}(?:[ ]\d{{1,3}})?(?=\t)
     )
-    | (?<=^{_TIME_STAMP})(?:[^\s:]{{1,30}}[ ]){{1,3}}[^\s:]{{1,30}}:(?!\S)
+    | (?<=^{_TIME_STAMP})(?!(?:\p{{Ll}}{{2,}}|\p{{Lo}}[\p{{Lo}}\p{{M}}]*)[ ][^\s\d:])
+      (?:[^\s:]{{1,30}}[ ]){{1,3}}[^\s:]{{1,30}}:(?!\S)
 """
 _INCLUSIVE_ENDING = r"[*:/·]-?[iI]n(?:nen?)?\b"
 # Every repeat that can fail is bounded, so that matching stays linear in the text.
@@ -54,19 +55,10 @@ _PROTECTED_SPAN = rf"""
 """
 # Apostrophes, and the marks of length and stress in transcriptions such as hu:s.
 _INNER_MARK = rf"(?!{_INCLUSIVE_ENDING})[{APOSTROPHES}:^~](?=\p{{L}})"
-# Shortcuts, which spare common words and marks the search for a protected span.
-_NO_LABEL = r"(?![^:\t\n]{0,160}+[:\t])"
-_PLAIN_WORD = rf"""
-      (?:\p{{Ll}}{{2,}}+|(?!{LAUGHTER})\p{{Lo}}[\p{{Lo}}\p{{M}}]*+)(?=[ ][^\s\d:]|[.,!?،؟]?\Z)
-    | (?!{LAUGHTER}|\p{{L}}{_CONSONANT}{{0,3}}\.)
-      (?:[\p{{Lu}}\p{{Ll}}\p{{Lo}}]{{2,}}+|\p{{Ll}})(?=[ ,!?،؟]|\.[ ]|\.?\Z){_NO_LABEL}
-"""
-_PLAIN_MARK = rf"""(?:[,!?،؟"]|\.(?!\.)){_NO_LABEL}"""
-# The groups are a word that needs no second look, a protected span, anything else, and a space.
+# The groups are a protected span, anything else, and a space.
 _SEGMENT = regex.compile(
     rf"""(?:
-      ({_PLAIN_WORD})
-    | (?!{_PLAIN_MARK})({_PROTECTED_SPAN}
+      ({_PROTECTED_SPAN}
       | (?<=\p{{Ll}}{{2}}[ ]|\p{{L}}-)[A-Z](?![\w{APOSTROPHES}])        # Vitamin D
       )
     | ( \p{{L}}\p{{M}}*['’](?=\p{{L}}\p{{M}}*\p{{L}})                   # l'eau
@@ -78,7 +70,17 @@ _SEGMENT = regex.compile(
     )([ ]?)""",
     regex.VERBOSE | regex.MULTILINE | regex.DOTALL,
 )
-_STRIDE = _SEGMENT.groups + 1
+# Most text is plain words and marks, which `re` reads several times as fast as `_SEGMENT` can.
+# The groups are words with a space after each, a word without, a mark, and a space.
+_LETTER = f"[{''.join(c for c in map(chr, range(0x700)) if c.isalpha() and c not in APOSTROPHES)}]"
+_PLAIN_WORD = rf"(?!{LAUGHTER}|[A-Z]\b){_LETTER}++"
+_PLAIN_TEXT = re.compile(
+    rf"""(?![^:\t\n]{{0,160}}+(?::(?!\S)|\t))                         # no speaker's label
+    ((?:{_PLAIN_WORD}[ ])*+)
+    (?:(?!\w{_CONSONANT}{{0,3}}\.)({_PLAIN_WORD})(?=[,!?،؟]|\.[ ]|\.?\Z))?
+    (?:([,!?،؟"]|\.(?!\.))(?![^\w\s,.!?،؟"])([ ]?))?""",
+    re.VERBOSE,
+)
 _WORD_START = regex.compile(rf"{_APOSTROPHE}?[\p{{L}}\d]")
 _MARKS = frozenset('.,;:!?،؛؟"«»()-')
 # No sentence ends in a title, an initial or an ordinal, nor in an abbreviation before a number.
@@ -120,27 +122,42 @@ def segment(text: str, dialect_words: Container[str] = ()) -> Segments:
 
     dialect_words: lowercase words that are no speaker's label, even before a colon.
     """
-    # Unlike `findall`, this makes no tuple for each segment.
-    found = _SEGMENT.split(text)
-    if dialect_words and ":" in text:
-        _split_false_labels(found, dialect_words)
-    texts, kinds = found[1::_STRIDE], [WORD] * (len(found) // _STRIDE)
-    for index in compress(count(), map(not_, texts)):
-        span, other = found[index * _STRIDE + 2], found[index * _STRIDE + 3]
-        texts[index], kinds[index] = (span, PROTECTED) if span else (other, _kind[other])
-    spaces = list(map(bool, found[4::_STRIDE]))
+    texts: list[str] = []
+    kinds: list[int] = []
+    spaces: list[bool] = []
+    at, end = 0, len(text)
+    while at < end:
+        if (plain := _PLAIN_TEXT.match(text, at)) and plain.end() > at:
+            (run, word, mark, space), at = plain.groups(), plain.end()
+            if run:
+                texts += (words := run.split())
+                kinds += [WORD] * len(words)
+                spaces += [True] * len(words)
+            if word:
+                texts.append(word)
+                kinds.append(WORD)
+                spaces.append(False)
+            if mark:
+                texts.append(mark)
+                kinds.append(PUNCTUATION)
+                spaces.append(space == " ")
+                continue
+        if not (found := _SEGMENT.match(text, at)):
+            break
+        (span, other, space), at = found.groups(), found.end()
+        if span and span[-1] == ":" and span[:-1].lower() in dialect_words and not span.isupper():
+            texts.append(span[:-1])
+            kinds.append(WORD)
+            spaces.append(False)
+            span, other = None, ":"
+        texts.append(span or other)
+        kinds.append(PROTECTED if span else _kind[other])
+        spaces.append(space == " ")
     for index in vowelled_quotations(text, texts):
         kinds[index] = PROTECTED
     starts = list(accumulate(map(add, map(len, texts), spaces), initial=0))
     starts.pop()
     return Segments(texts, kinds, starts, spaces)
-
-
-def _split_false_labels(found: list[str], words: Container[str]) -> None:
-    for place in reversed(range(2, len(found), _STRIDE)):
-        span = found[place]
-        if span and span[-1] == ":" and span[:-1].lower() in words and not span.isupper():
-            found[place - 1 : place + 2] = span[:-1], "", "", "", "", "", "", ":"
 
 
 def sentence_starts(text: str) -> list[int]:

@@ -5,7 +5,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from os.path import commonprefix
+
+from rapidfuzz.distance import Prefix
 
 from .arabic import LETTER_FORMS, STRETCH, VARIANTS, find_geminates, plain_alefs, plain_arabic
 from .memo import Memo
@@ -49,7 +50,7 @@ def match_case(norm: str, original: str) -> str:
         return norm.upper()
     if original[0].isupper():
         # Capitals inside a word stay as far as its spelling does, as in LehrerInnen.
-        same = len(commonprefix([fold(original), norm.lower()]))
+        same = Prefix.similarity(fold(original), norm.lower())
         return (original[:same] or norm[:1].title()) + norm[max(same, 1) :]
     return norm
 
@@ -84,6 +85,10 @@ class Alphabet:
         self.characters = frozenset(characters)
         self.scripts = frozenset(scripts)
         self._letters = frozenset(each for each in characters if _script(each) in self.scripts)
+        # Lowercase words of these letters are read as they stand, unless they are stretched.
+        usual = [c for c in self._letters if plain_arabic(fold(c), self.characters) == c != "ʼ"]
+        word = f"[{''.join(usual)}]{{1,{MAX_WORD_LENGTH}}}+" if usual else "(?!)"
+        self._is_usual = re.compile(f"{word}(?: {word})*+").fullmatch
         # The folded plain word less its unknown marks, or "" if the model must not touch it.
         self.read = Memo(self._read).__getitem__
         # The word as it is written when its spelling needs no change.
@@ -128,12 +133,19 @@ class Alphabet:
     def _plain(self, word: str) -> str:
         return plain_arabic(unicodedata.normalize("NFC", word), self.characters, self._geminates)
 
+    def read_all(self, words: Sequence[str]) -> str:
+        """The words that can be read, joined by spaces."""
+        text = " ".join(words).lower()
+        if self._is_usual(text) and not STRETCH.search(text):
+            return text
+        return " ".join(filter(None, map(self.read, words)))
+
     def _read(self, word: str) -> str:
+        if self._is_usual(lower := word.lower()) and not STRETCH.search(word):
+            return word if lower == word else lower
         if word in self._geminates and STRETCH.search(word):
             # It looks stretched, and any engine would shorten it.
             return ""
-        if len(word) <= MAX_WORD_LENGTH and self._letters.issuperset(word):
-            return plain_arabic(word, self.characters, self._geminates)
         if len(word) > 4 * MAX_WORD_LENGTH or sum(map(bool, map(_script, word))) > MAX_WORD_LENGTH:
             return ""
         word = plain_arabic(fold(word), self.characters, self._geminates).removeprefix("'")

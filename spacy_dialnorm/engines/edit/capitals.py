@@ -33,7 +33,7 @@ class Capitals:
     ) -> None:
         self._lists = [frozenset(words) for words in (always, sometimes, never, cues)]
         self._always, self._sometimes, self._never, self._cues = self._lists
-        self._kind = Memo(self._kind_of).__getitem__
+        self._kinds = Memo(self._kind_of)
 
     def __reduce__(self) -> tuple:
         return Capitals, tuple(self._lists)
@@ -53,38 +53,44 @@ class Capitals:
         return cls(
             upper - lower,
             both,
-            [word for word in lower - both if by_ending._kind(word)],
+            [word for word in lower - both if by_ending._kinds[word]],
             [word for word, count in votes.items() if count >= _LEAST_CUE_COUNT],
         )
 
     def _kind_of(self, word: str) -> int:
         if word in self._sometimes:
             return _SOMETIMES
-        tails = (word[cut:] for cut in range(_SHORTEST_HEAD, len(word) - _SHORTEST_TAIL + 1))
-        is_noun = word in self._always or any(map(self._always.__contains__, tails))
+        is_noun = word in self._always
+        for cut in range(_SHORTEST_HEAD, len(word) - _SHORTEST_TAIL + 1):
+            is_noun = is_noun or word[cut:] in self._always
         return _ALWAYS if is_noun and word not in self._never else _NEVER
 
     def restore(self, sentence: Sentence, output: Output) -> None:
         """Put capitals into the norms of the words that were typed without, or that were split."""
         if not self._always:
             return
-        typed = sentence.typed or sentence.words
+        typed, kinds = sentence.typed or sentence.words, self._kinds
         # A writer who uses capitals has already decided the doubtful words.
-        trusts_writer = any(map(str.istitle, typed[1:]))
-        before, is_joined = "", False
-        for index, norm in enumerate(output.norms):
-            if sentence.kinds[index] != WORD:
-                before, is_joined = "", False
-            elif " " in norm or (norm and typed[index].islower() and self._kind(norm)):
-                parts = norm.split(" ")
-                for place, part in enumerate(parts):
-                    kind, is_cued = self._kind(part), before in self._cues and not trusts_writer
-                    if (place or not is_joined) and kind + is_cued >= _ALWAYS and kind:
-                        parts[place] = part.capitalize()
-                    before = part
-                output.norms[index], is_joined = " ".join(parts), not output.spaces[index]
-            elif norm:
-                before, is_joined = norm, not output.spaces[index]
+        has_capitals = any(map(str.istitle, typed[1:]))
+        norms, restored = output.norms, {}
+        for index, norm in enumerate(norms):
+            is_open = " " in norm or (typed[index].islower() and kinds[norm])
+            if not is_open or sentence.kinds[index] != WORD:
+                continue
+            last = index - 1
+            while last >= 0 and not norms[last] and sentence.kinds[last] == WORD:
+                last -= 1
+            follows = last >= 0 and sentence.kinds[last] == WORD
+            parts, before = norm.split(" "), norms[last].rpartition(" ")[2] if follows else ""
+            is_joined = follows and not output.spaces[last]
+            for place, part in enumerate(parts):
+                is_cued = before in self._cues and not has_capitals
+                if (place or not is_joined) and kinds[part] + is_cued >= _ALWAYS:
+                    parts[place] = part.capitalize()
+                before = part
+            restored[index] = " ".join(parts)
+        for index, norm in restored.items():
+            norms[index] = norm
 
     def to_data(self) -> list[Any]:
         return ["\n".join(sorted(words)) for words in self._lists]

@@ -58,6 +58,8 @@ class ShapeReader:
         return ShapeReader, (self.names,)
 
     def _read(self, word: str) -> int:
+        if word.isalpha() and word == word.lower() and word not in self.names:
+            return _LOWERCASE
         if not word[0].isalpha():
             return _OPENS * (word[-1] in _OPENING_MARKS) | _BINDS * (word == "-" or word.isdigit())
         if word.endswith(".") or word.endswith(":"):

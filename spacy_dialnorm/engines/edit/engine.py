@@ -1,8 +1,7 @@
 """The edit engine: its path from sentences to output."""
 
-from collections import defaultdict
 from collections.abc import Container, Sequence
-from itertools import compress, count, repeat
+from itertools import compress, count
 from threading import Lock
 from typing import Any
 
@@ -13,17 +12,16 @@ from ...errors import DialnormError
 from ...text.segments import PUNCTUATION, WORD
 from ..base import Engine, Output, Pair, Resources, Sentence
 from ..forms import decode, norm_of, source_forms
-from .candidates import CandidateFinder
+from .cache import ShortlistCache
 from .conditions import with_shapes
 from .migration import migrate
+from .ready_made import ReadyMade
 from .settings import Settings, Training
-from .shortlists import EDGE, PADDING, Lattice, Shortlists, lay_out, padded_lengths
-from .spellings import distinct
+from .shortlists import EDGE, PADDING, lay_out, padded_lengths
 from .state import State
 from .tagger import Tagger
 from .trainer import Trainer
 
-_CACHE_SIZE = 250_000
 # Ten in a million words.
 _COMMON_ZIPF = 4
 # Servers call one pipeline from many threads. An engine's own lock would not pickle.
@@ -65,7 +63,8 @@ class EditEngine(Engine):
     """
 
     kind = "edit"
-    _finder: CandidateFinder | None
+    _cache: ShortlistCache | None
+    _ready_made: ReadyMade | None
 
     def __init__(self, model: Model, settings: Settings, training: Training) -> None:
         if not 1 <= training.networks <= settings.folds > 1:
@@ -82,7 +81,7 @@ class EditEngine(Engine):
     def _start(self, state: State) -> None:
         self._state, self._trainer = state, Trainer(state, self._training)
         self.model.layers[:] = state.tagger.committee
-        self._clear_cache()
+        self._cache = self._ready_made = None
 
     @property
     def dialects(self) -> Sequence[str]:
@@ -97,16 +96,14 @@ class EditEngine(Engine):
         dialects = [state.memory.dialect_number(sentence.dialect) for sentence in sentences]
         with _CACHE_LOCK:
             self._settle()
-            if self._shortlists.count > _CACHE_SIZE:
-                self._drop_shortlists()
-            finder = self._finder = self._finder or state.finder()
-            all_forms = [_forms(sentence, finder.counts.numbers) for sentence in sentences]
+            cache = self._cache = self._cache or ShortlistCache(state, self._ready_made)
+            all_forms = [_forms(sentence, cache.finder.counts.numbers) for sentence in sentences]
             varieties = np.array(dialects, np.int64) | state.domains(sentences, all_forms)
             lengths = padded_lengths(all_forms)
             varieties = varieties.repeat(lengths[:-1] - len(PADDING))
             shapes = state.shape_reader(sentences)
             text, conditions = lay_out(all_forms, with_shapes(varieties, shapes))
-            lattice = Lattice(self._shortlists, self._look_up(text, conditions, finder), lengths)
+            lattice = cache.lattice(text, conditions, lengths)
         choice = state.decoder.choose(lattice, state.ngrams, state.settings.keep_bonus)
         targets = lattice.spellings.take(choice.rows).tolist()
         scores = choice.scores.tolist()
@@ -130,36 +127,17 @@ class EditEngine(Engine):
             start = end + len(PADDING)
         return outputs
 
-    def _drop_shortlists(self) -> None:
-        self._shortlists = Shortlists(self._state.word_classes)
-        # By condition and then by form, since a tuple for each word would cost more.
-        self._numbers: dict[int, dict[str, int]] = defaultdict(dict)
-
-    def _clear_cache(self) -> None:
-        self._finder = None
-        self._drop_shortlists()
-
     def clear_cache(self) -> None:
         with _CACHE_LOCK:
-            self._clear_cache()
+            self._cache = None
 
-    def _look_up(
-        self, forms: np.ndarray, conditions: np.ndarray, finder: CandidateFinder
-    ) -> np.ndarray:
-        """The number of each form's shortlist in its condition. Those that are missing are made."""
-        numbers, shortlists = self._numbers, self._shortlists
-        known = map(numbers.__getitem__, conditions.tolist())
-        words = np.fromiter(map(dict.get, known, forms.tolist(), repeat(-1)), np.int64, len(forms))
-        if len(missing := (words < 0).nonzero()[0]):
-            firsts, twins = distinct(conditions.take(missing), forms.take(missing).tolist())
-            words[missing], new = shortlists.count + twins, missing.take(firsts)
-            for found in finder.find(forms.take(new), conditions.take(new)):
-                first = shortlists.count
-                shortlists.extend(self._state.decoder.shorten(found))
-                queries = zip(found.forms.tolist(), found.conditions.tolist(), count(first))
-                for form, condition, number in queries:
-                    numbers[condition][form] = number
-        return words
+    def fingerprint(self) -> str:
+        """The name by which to find the engine's ready-made shortlists."""
+        return self._state.fingerprint()
+
+    def use_shortlists(self, data: dict[str, Any]) -> None:
+        """Take ready-made shortlists. They serve until the engine is trained any further."""
+        self._ready_made, self._cache = ReadyMade(data), None
 
     def initialize(self, pairs: Sequence[Pair], resources: Resources) -> None:
         self._trainer.initialize(pairs, resources)
@@ -171,7 +149,7 @@ class EditEngine(Engine):
     def remember(self, pairs: Sequence[Pair]) -> None:
         memory = self._state.memory
         memory.add(memory.unseen(self._trainer.samples(pairs)))
-        self._clear_cache()
+        self._cache = None
 
     def update(self, pairs: Sequence[Pair], drop: float) -> float:
         loss = self._trainer.update(pairs, drop)
@@ -181,7 +159,7 @@ class EditEngine(Engine):
     def _settle(self) -> None:
         if self._trainer.is_stale:
             self._trainer.settle()
-            self._clear_cache()
+            self._cache = None
 
     def to_data(self) -> dict[str, Any]:
         self._settle()

@@ -101,7 +101,9 @@ def _encode(
         row of zeros, the scale by which that was normalized, and its windows.
     mask: the dropout of the embeddings.
     """
-    H = embeddings.take(X.features.T, axis=0).sum(0)
+    H = embeddings.take(X.features[:, 0], axis=0)
+    for features in X.features.T[1:]:
+        H += embeddings.take(features, axis=0)
     if X.context is not None:
         H += X.context
     if mask is not None:

@@ -37,6 +37,10 @@ class Survivors(NamedTuple):
     sizes: np.ndarray
     support: np.ndarray
 
+    @classmethod
+    def concatenate(cls, parts: Sequence["Survivors"]) -> "Survivors":
+        return cls(*map(np.concatenate, zip(*parts))) if len(parts) > 1 else parts[0]
+
 
 def _edit(form: str, spelling: str) -> str:
     if form == spelling:

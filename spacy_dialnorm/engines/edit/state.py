@@ -1,5 +1,6 @@
 """All that the edit engine has learned, and saves."""
 
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -58,6 +59,17 @@ class State:
             self.settings,
             self.speller,
         )
+
+    def fingerprint(self) -> str:
+        """This changes with whatever training can do to a word's shortlist."""
+        table, checksum = self.memory.table(), zlib.crc32(repr(self.settings).encode())
+        networks = (
+            net.get_param(name) for net in self.tagger.committee for name in net.param_names
+        )
+        arrays = [table.times, *self.decoder.ranker.weights, *networks]
+        for array in (*arrays, self.word_classes.keys, self.tagger.lexicon.keys):
+            checksum = zlib.crc32(np.ascontiguousarray(array), checksum)
+        return f"{checksum:08x}"
 
     def domains(self, sentences: Sequence[Sentence], forms: Sequence[Sequence[str]]) -> np.ndarray:
         """For each sentence and its forms, its likeliest domain as part of a variety."""
