@@ -6,7 +6,7 @@ The aligned pieces rebuild the normalization exactly.
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
@@ -33,6 +33,8 @@ SET_ASIDE = 0.0
 _ALIKE = 0.5
 # A word whose neighbours both correspond may differ more.
 _ALIKE_IN_PLACE = 0.75
+_SURELY_ALIKE = 0.4
+_MOST_CUT_WORDS = 500
 _LEARNING_ROUNDS = 2
 _LEARNING_WORDS = 40_000
 
@@ -107,7 +109,30 @@ class WordAligner:
             for (i, j), (next_i, next_j) in pairwise(cuts):
                 yield from self._align(source[i:next_i], target[j:next_j], anchor_sizes[1:])
         else:
-            yield from self._search(source, target)
+            cuts = [(0, 0), *self._sure_cuts(source, target), (len(source), len(target))]
+            for (i, j), (next_i, next_j) in pairwise(cuts):
+                if next_i - i == next_j - j == 1 and len(cuts) > 2:
+                    yield Link(1, 1)
+                else:
+                    yield from self._search(source[i:next_i], target[j:next_j])
+
+    def _sure_cuts(self, source: Sequence[str], target: Sequence[str]) -> Iterator[tuple[int, int]]:
+        """The gaps that correspond by their letters, and have like words on both sides. They
+        spare nearly all of the search."""
+        if max(len(source), len(target)) > _MOST_CUT_WORDS:
+            return
+        rewritten = list(map(self._rewrite, source))
+        old_gaps, new_gaps = _gaps(rewritten), _gaps(target)
+        old = " ".join(rewritten)
+        for start, new_start, size in Levenshtein.editops(
+            old, " ".join(target)
+        ).as_matching_blocks():
+            at = start - 1
+            while (at := old.find(" ", at + 1, start + size)) >= 0:
+                if (i := old_gaps.get(at)) and (j := new_gaps.get(at - start + new_start)):
+                    sides = map(self.difference, source[i - 1 : i + 1], target[j - 1 : j + 1])
+                    if max(sides) <= _SURELY_ALIKE:
+                        yield i, j
 
     def _search(self, source: Sequence[str], target: Sequence[str]) -> list[Link]:
         """The cheapest links within a band around the diagonal."""
@@ -168,6 +193,12 @@ class WordAligner:
             self._distance("".join(words), joined) for words in (source, source[1:], source[:-1])
         )
         return whole < min(shortened) or whole == min(shortened) <= len(joined) / 3
+
+
+def _gaps(words: Sequence[str]) -> dict[int, int]:
+    """The offset of each space that joins some words, with the number of words before it."""
+    ends = accumulate(len(word) + 1 for word in words[:-1])
+    return {end - 1: count for count, end in enumerate(ends, 1)}
 
 
 def _skip_cost(word: str) -> float:

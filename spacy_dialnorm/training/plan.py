@@ -85,7 +85,8 @@ def make_config(
     sentences: Sequence[Aligned], lang: str, start: Start, max_steps: int | None
 ) -> Config:
     """With no sentences, the base only takes some corrections, which need no steps."""
-    recipe = make_recipe(sentences, start.engine, start.member, start.checkpoint)
+    is_new = not start.is_saved_pipeline
+    recipe = make_recipe(sentences, start.engine, start.member, start.checkpoint, is_new)
     words = sum(len(sentence.starts) for sentence in sentences)
     if start.base and start.member == "edit" and not max_steps and words < _LEAST_TUNING_WORDS:
         recipe = replace(recipe, steps=1, learn_rate=0.0)

@@ -15,6 +15,7 @@ EngineName = Literal["edit", "lookup", "bigram_lookup", "seq2seq", "char_nmt", "
 _TAGGED_WORDS_A_STEP = 128
 # Past this many distinct pairs, a corpus can feed a wider network.
 _LARGE = 40_000
+_REPLAY_BATCH_WORDS, _MOST_REPLAY_STEPS = 20, 6000
 
 
 @dataclass(frozen=True)
@@ -51,8 +52,7 @@ def _edit(corpus: Corpus, checkpoint: str | None) -> Recipe:
     engine = {
         "@misc": "spacy_dialnorm.EditEngine.v1",
         "networks": 2,
-        # In a large corpus, one held-out tenth is plenty for the rankers.
-        "folds": 10 if large else 4,
+        "folds": 4,
         "model": {"@architectures": "spacy_dialnorm.CharTagger.v1", "width": 96 if large else 64},
     }
     if corpus.is_noisy:
@@ -64,6 +64,16 @@ def _edit(corpus: Corpus, checkpoint: str | None) -> Recipe:
     steps = _within(300, passes * tagged / _TAGGED_WORDS_A_STEP, 9000)
     words_a_tagged_word = corpus.pairs.total() / tagged if tagged else 1
     return Recipe(engine, steps, round(_TAGGED_WORDS_A_STEP * words_a_tagged_word))
+
+
+def _edit_by_replay(corpus: Corpus, checkpoint: str | None) -> Recipe:
+    """Most of a large corpus is frequent words, which the tagger skips. Replay spares reading them
+    over and over. One held-out fifth is plenty for the rankers."""
+    recipe = _edit(corpus, checkpoint)
+    if not corpus.is_large:
+        return recipe
+    engine = recipe.engine | {"networks": 1, "folds": 5, "replay": _TAGGED_WORDS_A_STEP}
+    return Recipe(engine, min(recipe.steps, _MOST_REPLAY_STEPS), _REPLAY_BATCH_WORDS)
 
 
 def _char_nmt(corpus: Corpus, checkpoint: str | None) -> Recipe:
@@ -85,7 +95,7 @@ def _seq2seq(corpus: Corpus, checkpoint: str | None) -> Recipe:
 
 
 _RECIPES: dict[str, Callable[[Corpus, str | None], Recipe]] = {
-    "edit": _edit,
+    "edit": _edit_by_replay,
     "lookup": lambda *_: Recipe({"@misc": "spacy_dialnorm.LookupEngine.v1"}),
     "bigram_lookup": lambda *_: Recipe({"@misc": "spacy_dialnorm.BigramLookupEngine.v1"}),
     "seq2seq": _seq2seq,
@@ -95,21 +105,26 @@ _RECIPES: dict[str, Callable[[Corpus, str | None], Recipe]] = {
 
 
 def make_recipe(
-    sentences: Sequence[Aligned], engine: str, member: str, checkpoint: str | None
+    sentences: Sequence[Aligned],
+    engine: str,
+    member: str,
+    checkpoint: str | None,
+    is_new: bool = True,
 ) -> Recipe:
     """The recipe for an engine. One that has none, as a user's own, gets the schedule of `edit`.
 
     member: the engine of an ensemble's models.
     checkpoint: the Hugging Face model that seq2seq starts from.
+    is_new: whether the engine gets the recipe's settings. A saved pipeline keeps its own.
     """
-    corpus = Corpus(sentences)
+    corpus, recipes = Corpus(sentences), _RECIPES if is_new else _RECIPES | {"edit": _edit}
     if engine != "ensemble":
-        return _RECIPES.get(engine, _edit)(corpus, checkpoint)
+        return recipes.get(engine, _edit)(corpus, checkpoint)
     # Each member is sized to an average dialect, and gets its share of every batch.
     count = min(len(corpus.dialects), len(sentences)) or 1
     share = Corpus(sentences[::count])
     # A speller in each member would hold the word list again.
     share.dialects, share.is_noisy = [], False
-    recipe = _RECIPES.get(member, _edit)(share, checkpoint)
+    recipe = recipes.get(member, _edit)(share, checkpoint)
     ensemble = {"@misc": "spacy_dialnorm.EnsembleEngine.v1", "member": recipe.engine}
     return replace(recipe, engine=ensemble, batch_words=recipe.batch_words * count)
