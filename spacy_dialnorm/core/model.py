@@ -90,7 +90,7 @@ class DialectModel:
         """The texts' sentences as they were typed, which is how back ends read them."""
         sentences = []
         for number, text in enumerate(texts):
-            for part in map(text.part, text.sentences):
+            for part in text.parts:
                 sentences.append(Sentence(part.texts, part.kinds, part.spaces))
                 if embed:
                     embed(sentences[-1], number, part.starts)

@@ -93,19 +93,19 @@ class Normalizer(DialectModel):
         proposals: list[list[tuple[slice, Sentence, Output]]] = [[] for _ in texts]
         for number, (text, result) in enumerate(zip(texts, results)):
             standard = self._standard_chance(result) if skipped else None
-            for part, dialect, given in zip(text.sentences, result.sentence_dialects, text.given):
+            own = zip(text.sentences, text.parts, result.sentence_dialects, text.given)
+            for part, segments, dialect, given in own:
                 label = labels[dialect]
                 is_doubtful = (
                     standard is not None and not given and _is_doubtful(label, part, standard)
                 )
                 if label not in skipped or is_doubtful:
-                    segments = text.part(part)
                     places.append((number, part, is_doubtful))
                     sentences.append(self._sentence(segments, label))
                     if embed:
                         embed(sentences[-1], number, segments.starts)
                 elif overrides.corrections.words and label in STANDARD_LABELS:
-                    sentence = self._sentence(text.part(part), None)
+                    sentence = self._sentence(segments, None)
                     proposals[number].append((part, *self._in_standard(sentence, {})))
         outputs = self.engine.normalize(sentences, settings.alternatives) if sentences else []
         for (number, part, is_doubtful), sentence, output in zip(places, sentences, outputs):

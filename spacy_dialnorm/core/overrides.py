@@ -108,6 +108,7 @@ class Overrides:
                 space = " " if new and old.spaces[-1] else ""
                 pieces.update(enumerate(divide(old.pieces(), new + space), first))
                 kinds[first : first + len(phrase)] = [PROTECTED] * len(phrase)
+        text.divide()
         return pieces
 
     def apply(

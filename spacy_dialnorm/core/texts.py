@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import repeat
 
 from ..identification.documents import Identification
 from ..text.segments import DIRECTION_MARK, Segments, segment, sentence_starts
@@ -27,7 +27,16 @@ class Text:
     breaks: the offsets at which sentences start, in place of those after end punctuation.
     """
 
-    __slots__ = ("earlier", "gaps", "given", "protected", "segments", "sentences", "string")
+    __slots__ = (
+        "earlier",
+        "gaps",
+        "given",
+        "parts",
+        "protected",
+        "segments",
+        "sentences",
+        "string",
+    )
 
     def __init__(
         self,
@@ -42,7 +51,7 @@ class Text:
         self.segments = segment(plain, dialect_words)
         self.gaps = _take_gaps(self.segments) if "  " in plain or _ODD_SPACE.search(plain) else {}
         starts = self.segments.starts
-        cuts = [bisect_left(starts, offset) for offset in sentence_starts(plain)]
+        cuts = [*map(bisect_left, repeat(starts), sentence_starts(plain))]
         if plain is not string:
             _restore_offsets(starts, string)
         if breaks is not None:
@@ -55,16 +64,18 @@ class Text:
         else:
             changes = [bisect_left(starts, offset) for offset, _ in dialects]
             cuts = sorted({*cuts, *changes, len(starts)})
-            self.sentences = [slice(first, last) for first, last in pairwise(cuts)]
+            self.sentences = [*map(slice, cuts, cuts[1:])]
             self.given = [dialects[bisect_right(changes, cut) - 1][1] for cut in cuts[:-1]]
+        self.divide()
         # Character ranges that are to stay as they are.
         self.protected: Sequence[tuple[int, int]] = ()
         # What an earlier component has identified.
         self.earlier: Identification | None = None
 
-    def part(self, sentence: slice) -> Segments:
-        """The segments of one of `sentences`."""
-        return self.segments if len(self.sentences) == 1 else self.segments[sentence]
+    def divide(self) -> None:
+        """Set `parts`, the segments of each sentence. They are stale once `segments` changes."""
+        whole, sentences = self.segments, self.sentences
+        self.parts = [whole] if len(sentences) == 1 else list(map(whole.__getitem__, sentences))
 
 
 @dataclass(slots=True)

@@ -58,7 +58,7 @@ class Classifier:
         return chunks(texts, indices, _CHUNK_CELLS // max(len(self._classes), 6))
 
     def predict(
-        self, sentences: Sequence[Sequence[str]], dialects_only: bool = False
+        self, sentences: Iterable[Sequence[str]], dialects_only: bool = False
     ) -> np.ndarray:
         """Each label's probability for each sentence; zeros if no word is in a known script.
 
@@ -147,7 +147,7 @@ class Classifier:
         self._ranker = Ranker().fit(_groups(evidence), gold, weights)
         if len({_label(self._classes[index]) for index in self._named}) > 1:
             kept = np.isin(gold, self._named)
-            evidence = from_best(evidence[np.ix_(kept, np.array(self._named))])
+            evidence = from_best(evidence.take(self._named, 1).compress(kept, 2))
             places = np.searchsorted(self._named, gold[kept])
             self._dialect_ranker = Ranker().fit(_groups(evidence), places, weights[kept], decay=1.0)
 
@@ -168,7 +168,7 @@ class Classifier:
                 gold += [index] * len(chosen)
             for chunk in self._chunks(sample, range(len(sample))):
                 parts.append(self._evidence([sample[index] for index in chunk], table))
-        return np.concatenate(parts), np.array(gold)
+        return np.concatenate(parts, 2), np.array(gold)
 
     def to_data(self) -> dict[str, Any]:
         """The classifier as plain data, for `from_data`."""
@@ -211,11 +211,12 @@ def _special_first(name: str) -> tuple[bool, str]:
 
 
 def _groups(evidence: np.ndarray) -> Groups:
-    sentences, classes, width = evidence.shape
-    return Groups(evidence.reshape(-1, width), np.full(sentences, classes))
+    width, classes, sentences = evidence.shape
+    return Groups(evidence.T.reshape(-1, width), np.full(sentences, classes))
 
 
 def _rank(ranker: Ranker, evidence: np.ndarray) -> np.ndarray:
-    logits = ranker.logits(evidence.reshape(-1, evidence.shape[2])).reshape(len(evidence), -1)
-    odds = np.exp(logits - logits.max(1, keepdims=True))
-    return odds / odds.sum(1, keepdims=True)
+    """A row of probabilities for each sentence."""
+    logits = ranker.logits(evidence.reshape(len(evidence), -1).T).reshape(evidence.shape[1:])
+    odds = np.exp(logits - logits.max(0))
+    return (odds / odds.sum(0)).T

@@ -22,7 +22,6 @@ _NGRAMS_TO_A_WORD = 25
 _ZIPF_BOUNDS = np.array([0.1, 2.5, 3.5, 4.5])
 _BANDS = np.eye(len(_ZIPF_BOUNDS) + 1, len(_ZIPF_BOUNDS) + 2, dtype=np.float32)
 _LOG_LENGTHS = np.log(np.arange(1, 41))
-_MEAN = np.full(VIEWS, 1 / VIEWS, np.float32)
 _STANDARD, _DIALECT, _OTHER = _KINDS = range(3)
 # The first column is the mean score. After these come the columns that name the class, and then
 # those on single words, which formats 1 and 2 lack.
@@ -61,42 +60,40 @@ class Evidence:
         self._billions_of_words = counts.typical_size / counts.unit / _NGRAMS_TO_A_WORD / 1e9
 
     def __call__(self, texts: list[str], table: HashTable) -> np.ndarray:
-        """An array of sentences by classes by features, going by the counts in `table`."""
-        evidence = np.empty((len(texts), self.width, len(self._kinds)), np.float32)
+        """An array of features by classes by sentences, going by the counts in `table`."""
+        evidence = np.empty((self.width, len(self._kinds), len(texts)), np.float32)
         ngrams = NGrams(texts, self._counts.edge)
         self._score_ngrams(ngrams, table, evidence)
-        evidence[:, self._names] = self._identity
+        evidence[self._names] = self._identity[..., None]
         lengths = np.array([text.count(" ") + 1 for text in texts], np.int32)
         zipf = self._lexicon.zipfs_in(" ".join(texts))
         bands = _OPS.reduce_mean(_BANDS.take(_ZIPF_BOUNDS.searchsorted(zipf), 0), lengths)
         bands[:, -1] = _LOG_LENGTHS.take(lengths - 1, mode="clip")
-        evidence[:, _FREQUENCIES] = bands[:, :, None]
-        strongest = np.maximum.reduceat(
-            self._score_words(ngrams.word_keys(), zipf, table), starts_of(lengths), 2
-        )
-        evidence[:, self._names.stop : -_RIVALS] = strongest.transpose(2, 0, 1)
-        from_best(evidence.transpose(0, 2, 1))
-        rivals = self._best_of_kinds(np.array([evidence[:, 0].T, strongest[0]]))
-        evidence[:, -_RIVALS:] = rivals.reshape(_RIVALS, -1).T[:, :, None]
-        return evidence.transpose(0, 2, 1)
+        evidence[_FREQUENCIES] = bands.T[:, None]
+        words = self._score_words(ngrams.word_keys(), zipf, table)
+        strongest = evidence[self._names.stop : -_RIVALS]
+        np.maximum.reduceat(words, starts_of(lengths), 2, out=strongest)
+        rivals = self._best_of_kinds(np.array([from_best(evidence)[0], strongest[0]]))
+        evidence[-_RIVALS:] = rivals.reshape(_RIVALS, 1, -1)
+        return evidence
 
     def _score_ngrams(self, ngrams: NGrams, table: HashTable, evidence: np.ndarray) -> None:
         """For each view, the naive Bayes score and the n-grams that a class has never shown."""
-        rows, classes = table.padded(ngrams.keys), len(self._kinds)
-        counts = rows.astype(np.float32)
+        counts, classes = table.padded(ngrams.keys).astype(np.float32), len(self._kinds)
         scaled = counts[:, :classes] @ self._scales
         scaled += _SMOOTHING
-        missing = ngrams.sums(np.equal(rows, 0, out=counts))[..., :classes]
-        sizes = np.maximum(ngrams.sizes.astype(np.float32), 1).reshape(-1, VIEWS, 1)
-        root = np.sqrt(sizes)
-        evidence[:, 1 : _SCORES.stop] = scores = ngrams.sums(np.log(scaled, out=scaled)) / root
-        evidence[:, 0] = _MEAN @ scores
-        evidence[:, _MISSING] = missing / root
-        evidence[:, _MISSING_SHARES] = missing / sizes
+        sizes = ngrams.sizes.astype(np.float32).reshape(-1, VIEWS).T[:, None].copy()
+        missing = sizes - ngrams.sums(counts.clip(0, 1, out=counts))[:, :classes]
+        root = np.sqrt(np.maximum(sizes, 1, out=sizes))
+        scores = evidence[1 : _SCORES.stop]
+        np.divide(ngrams.sums(np.log(scaled, out=scaled)), root, out=scores)
+        evidence[0] = scores.sum(0) / VIEWS
+        np.divide(missing, root, out=evidence[_MISSING])
+        np.divide(missing, sizes, out=evidence[_MISSING_SHARES])
 
     def _score_words(self, keys: np.ndarray, zipf: np.ndarray, table: HashTable) -> np.ndarray:
         """Log odds by feature, class and word. Sums over a sentence would drown a single word."""
-        counts = table.get(keys).astype(np.float32)
+        counts = table.padded(keys).astype(np.float32)[..., : len(self._kinds)]
         logs = np.log(self._word_scales @ counts.transpose(0, 2, 1) + _SMOOTHING)
         best = self._best_of_kinds(logs, np.log(_SMOOTHING))
         expected = np.log(self._billions_of_words * 10**zipf + _SMOOTHING)
@@ -135,7 +132,7 @@ def _pooling(labels: Sequence[str]) -> np.ndarray:
 
 def from_best(evidence: np.ndarray) -> np.ndarray:
     """Measure the sums over n-grams from those of the best class, in place."""
-    scores, missing = evidence[..., _SCORES], evidence[..., _MISSING]
+    scores, missing = evidence[_SCORES], evidence[_MISSING]
     scores -= scores.max(1, keepdims=True)
     missing -= missing.min(1, keepdims=True)
     return evidence

@@ -89,7 +89,7 @@ class Identifier(Backend):
         return self.classifier.labels
 
     def predict(self, sentences: Sequence[Sentence], dialects_only: bool = False) -> np.ndarray:
-        return self.classifier.predict(list(map(_words, sentences)), dialects_only)
+        return self.classifier.predict(map(_words, sentences), dialects_only)
 
     def identify(
         self, documents: Sequence[Sequence[Sequence[str]]], dialects_only: bool = False

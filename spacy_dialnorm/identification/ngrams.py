@@ -56,8 +56,9 @@ class NGrams:
         return strings.hashes(starts, ends) + _WORD_AND_ENDING_VIEWS
 
     def sums(self, values: np.ndarray) -> np.ndarray:
-        """Add up a row of values for each n-gram, by sentence and view."""
-        return _OPS.reduce_sum(values, self.sizes).reshape(-1, VIEWS, values.shape[1])
+        """Add up a row of values for each n-gram: an array of views by columns by sentences."""
+        sums = _OPS.reduce_sum(values, self.sizes).reshape(-1, VIEWS, values.shape[1])
+        return sums.transpose(1, 2, 0).copy()
 
 
 def _keys(hashes: np.ndarray, sentences: np.ndarray, first_view: int) -> np.ndarray:

@@ -14,6 +14,8 @@ _LEARN_RATE = 0.01
 _EPOCHS = 15
 _MOST_STEPS = 15_000
 _FEWEST_GROUPS = 100
+# `clip` with both bounds is faster than `maximum` with one.
+_HUGE = np.finfo(np.float32).max
 
 
 @dataclass
@@ -56,7 +58,7 @@ class Ranker:
         hidden_weights, bias, output, direct = self.weights
         hidden = features.dot(hidden_weights)
         hidden += bias
-        np.maximum(hidden, 0, out=hidden)
+        hidden.clip(0, _HUGE, out=hidden)
         return features[:, 0] + hidden.dot(output) + features.dot(direct)
 
     def widened(self, count: int) -> "Ranker":

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 Value = TypeVar("Value")
-_MOST_ENTRIES = 150_000
+_MOST_ENTRIES = 80_000
 _LONGEST_KEY = 100
 
 

@@ -90,6 +90,7 @@ _SENTENCE_BREAK = regex.compile(
        | [\n\r\u2028\u2029]\s*""",
     regex.VERBOSE,
 )
+_MAYBE_BREAK = re.compile(r"[!?؟….\n\r\u2028\u2029](?<![!?؟….](?=\Z))")
 DIRECTION_MARK = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 
 
@@ -162,4 +163,5 @@ def segment(text: str, dialect_words: Container[str] = ()) -> Segments:
 
 def sentence_starts(text: str) -> list[int]:
     """The offsets at which sentences start, going by line breaks and end punctuation."""
-    return [0, *(match.end() for match in _SENTENCE_BREAK.finditer(text))]
+    first = _MAYBE_BREAK.search(text)
+    return [0, *(m.end() for m in _SENTENCE_BREAK.finditer(text, first.start()))] if first else [0]

@@ -31,16 +31,13 @@ def fold(word: str) -> str:
     return word if word.isalpha() and "ʼ" not in word else _APOSTROPHE.sub("'", word)
 
 
-def _search_key(word: str) -> str:
+def search_key(word: str) -> str:
+    """The value of `token.norm_`."""
     if word.isascii():
         return word.lower()
     composed = unicodedata.normalize("NFC", DIRECTION_MARK.sub("", word)).lower()
     # In Persian and Urdu, their letter forms are the right ones.
     return plain_alefs(plain_arabic(composed, LETTER_FORMS)) or word
-
-
-# The value of `token.norm_`.
-search_key = Memo(_search_key).__getitem__
 
 
 @lru_cache(1 << 14)

@@ -10,7 +10,7 @@ from .shortlists import Lattice, Shortlists, Survivors
 from .spellings import distinct
 from .state import State
 
-_MOST_SHORTLISTS = 250_000
+_MOST_SHORTLISTS = 120_000
 
 
 class ShortlistCache:

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import Postfix, Prefix
 
-from ...learning.arrays import objects, ranges, starts_of
-from ...learning.hashing import HashTable, Strings, code_points, hash_strings
+from ...learning.arrays import apply, objects, ranges, starts_of
+from ...learning.hashing import HashTable, Strings, hash_strings
 from ..forms import JOIN
-from .candidates import all_edge_words
+from .candidates import edge_words
 
 EDGE = "\x05"
 # This stands on each side of every sentence.
@@ -22,8 +23,8 @@ HEAD, TAIL, FORM, WHOLE, EDIT, ENDING, CLASS, TAIL_CLASS, PREFIX, SUFFIX, LETTER
 )
 # Last letters are hashed to this many values.
 _LETTERS = 64
-_NO_EDIT = "="
-_NO_EDIT_KEY = hash_strings([_NO_EDIT])[0]
+_ENDINGS = np.array([[3], [4]])
+_NO_EDIT_KEY = hash_strings(["="])[0]
 
 
 class Survivors(NamedTuple):
@@ -43,8 +44,6 @@ class Survivors(NamedTuple):
 
 
 def _edit(form: str, spelling: str) -> str:
-    if form == spelling:
-        return _NO_EDIT
     start = Prefix.similarity(form, spelling)
     old, new = form[start:], spelling[start:]
     if end := Postfix.similarity(old, new):
@@ -52,31 +51,37 @@ def _edit(form: str, spelling: str) -> str:
     return f"{'-' if start else ''}{old}>{new}"
 
 
-def _last_letters(words: Sequence[str]) -> np.ndarray:
-    return code_points("".join([word[-1:] or JOIN for word in words])) % _LETTERS
+def _last_letters(words: Strings, after: int) -> np.ndarray:
+    letters = words.codes.take(words.ends - after - 1)
+    return np.where(words.lengths > after, letters, ord(JOIN)) % _LETTERS
 
 
 def _keys(found: Survivors, word_classes: HashTable) -> np.ndarray:
-    spellings, sizes, forms = found.spellings.tolist(), found.sizes, found.forms.tolist()
-    words, edges = all_edge_words(spellings)
-    # What a candidate does to its word matters only where it has rivals.
-    rivals = np.flatnonzero(sizes.repeat(sizes) > 1)
-    owners = np.arange(len(sizes)).repeat(sizes)
-    sources = found.forms.take(owners)
-    edits = map(_edit, sources.take(rivals).tolist(), found.spellings.take(rivals).tolist())
-    hashes = hash_strings([*words, *forms, *edits])
-    keys = np.zeros((_COLUMNS, len(spellings)), np.uint32)
-    keys[:FORM], keys[FORM] = hashes[edges], hashes[len(words) + owners]
+    spellings, sizes = found.spellings.tolist(), found.sizes
+    keys = np.empty((_COLUMNS, len(spellings)), np.uint32)
     lines = Strings(spellings, after="\n")
     starts, ends = lines.starts, lines.ends
-    keys[[WHOLE, ENDING, PREFIX, SUFFIX]] = lines.hashes(
-        np.array([starts, np.maximum(ends - 3, starts), starts, np.maximum(ends - 4, starts)]),
-        np.array([ends, ends, np.minimum(starts + 2, ends - 1), ends - 1]),
+    last_three, last_four = np.maximum(ends - _ENDINGS, starts)
+    keys[[WHOLE, ENDING, PREFIX, SUFFIX, HEAD]] = lines.hashes(
+        np.array([starts, last_three, starts, last_four, starts]),
+        np.array([ends, ends, np.minimum(starts + 2, ends - 1), ends - 1, ends - 1]),
     )
-    keys[[CLASS, TAIL_CLASS]] = word_classes.get(keys[:FORM])
-    keys[LETTER], keys[FORM_LETTER] = _last_letters(spellings), _last_letters(forms)[owners]
-    keys[EDIT] = (sources == found.spellings) * _NO_EDIT_KEY
-    keys[EDIT, rivals] = hashes[len(words) + len(forms) :]
+    keys[TAIL], keys[LETTER] = keys[HEAD], _last_letters(lines, 1)
+    phrases = (~apply(str.isalpha, spellings, bool)).nonzero()[0]
+    edges = chain.from_iterable(map(edge_words, found.spellings.take(phrases).tolist()))
+    # What a candidate does to its word matters only where it has rivals.
+    forms = found.forms.repeat(sizes)
+    is_changed = forms != found.spellings
+    rivals = (is_changed & (sizes > 1).repeat(sizes)).nonzero()[0]
+    edits = map(_edit, forms.take(rivals).tolist(), found.spellings.take(rivals).tolist())
+    others = Strings([*found.forms.tolist(), *edges, *edits])
+    hashes, first_edit = others.hashes(others.starts, others.ends), len(sizes) + 2 * len(phrases)
+    keys[:FORM, phrases] = hashes[len(sizes) : first_edit].reshape(-1, 2).T
+    keys[FORM] = hashes[: len(sizes)].repeat(sizes)
+    keys[FORM_LETTER] = _last_letters(others, 0)[: len(sizes)].repeat(sizes)
+    keys[EDIT] = ~is_changed * _NO_EDIT_KEY
+    keys[EDIT, rivals] = hashes[first_edit:]
+    keys[CLASS : TAIL_CLASS + 1] = word_classes.get(keys[:FORM])
     return keys.T
 
 
