@@ -4,10 +4,12 @@ from itertools import product
 
 import pytest
 
-from spacy_dialnorm.engines.base import Output, Sentence
+from spacy_dialnorm.engines.base import Sentence
 from spacy_dialnorm.engines.edit import conditions
 from spacy_dialnorm.engines.edit.capitals import Capitals
 from spacy_dialnorm.engines.edit.conditions import AFTER_NAME, ATTACHED, CAPITAL, INITIAL, NAME
+from spacy_dialnorm.engines.spans import unchanged
+from spacy_dialnorm.text.runs import Run
 from spacy_dialnorm.text.segments import segment
 
 from .test_edit_training import edit_pipeline, train
@@ -31,8 +33,9 @@ def sentence(text):
 )
 def test_shapes_do_not_depend_on_other_sentences(text, shapes):
     read = conditions.ShapeReader(["frau", "سعود"])
-    assert read([sentence(text)]).tolist() == shapes
-    assert read([sentence("d Frau"), sentence(text)]).tolist()[2:] == shapes
+    for texts in ([text], ["d Frau", text], ["80", text, "-"]):
+        run = Run(map(sentence, texts))
+        assert read(run)[[*run.spans][texts.index(text)]].tolist() == shapes
 
 
 @pytest.mark.parametrize(
@@ -46,10 +49,10 @@ def test_shapes_do_not_depend_on_other_sentences(text, shapes):
 def test_nouns_get_their_capitals(text, expected):
     words = dict.fromkeys(["Rechnung", "Essen", "essen", "hoch"], 1)
     learned = Capitals.learn(words, [sentence("das Essen , wir essen")] * 2)
-    typed = sentence(text)
-    output = Output(typed.words.copy(), typed.spaces, [1.0] * len(typed.words))
-    Capitals.from_data(learned.to_data()).restore(typed, output)
-    assert " ".join(output.norms) == expected
+    run = Run(map(sentence, ["das Essen", text]))
+    output = unchanged(run.whole)
+    Capitals.from_data(learned.to_data()).restore(run, output)
+    assert " ".join(run.split(output)[1].norms) == expected
 
 
 def test_a_word_goes_by_the_domain_of_its_sentence():

@@ -94,7 +94,7 @@ class DialectIdentifier(DialectPipe):
             core.require_weights()
         core.has_weights |= any(dialects)
         encoding = encode(core.identifier.encoder, [eg.predicted for eg in examples], drop)
-        sentences = core.sentences(passages, encoding)
+        sentences = list(core.sentences(passages, encoding))
         for sentence, dialect in zip(sentences, dialects):
             sentence.dialect = dialect and split_domain(dialect)[0]
         loss = core.identifier.update(sentences)

@@ -56,7 +56,7 @@ class Passage(Text):
 
     def labelled(self) -> list[tuple[list[str], str]]:
         """The words and the dialect of each sentence that has one."""
-        pairs = zip(self.parts, self.dialects())
+        pairs = zip(map(self.part, self.sentences), self.dialects())
         return [(words_of(part), split_domain(label)[0]) for part, label in pairs if label]
 
     def gold(self) -> list[Gold]:
@@ -68,12 +68,12 @@ class Passage(Text):
         words = [fold(piece.strip()) for piece in pieces]
         spaces = [piece[-1:].isspace() for piece in pieces]
         gold, is_review = [], CORRECTED in scores or CORRECTED_HERE in scores
-        for part, segments, label in zip(self.sentences, self.parts, self.dialects()):
+        for part, label in zip(self.sentences, self.dialects()):
             output = Output(words[part], spaces[part], list(scores[part]))
             corrected = [index for index, score in enumerate(output.scores) if score < 0]
             is_dialect = split_domain(label or "")[0] not in (*STANDARD_LABELS, FOREIGN)
             if is_dialect and bool(corrected) == is_review:
-                gold.append(Gold(segments, label, output, corrected))
+                gold.append(Gold(self.part(part), label, output, corrected))
         return gold
 
     def add_earlier_dialects(self, result: Result) -> None:

@@ -86,15 +86,14 @@ class DialectModel:
         return list(map(self._result, texts, self._identify(texts, embed)))
 
     @staticmethod
-    def sentences(texts: Sequence[Text], embed: Embed | None = None) -> list[Sentence]:
+    def sentences(texts: Sequence[Text], embed: Embed | None = None) -> Iterator[Sentence]:
         """The texts' sentences as they were typed, which is how back ends read them."""
-        sentences = []
         for number, text in enumerate(texts):
-            for part in text.parts:
-                sentences.append(Sentence(part.texts, part.kinds, part.spaces))
+            for part in text.sentences:
+                sentence = text.sentence(part)
                 if embed:
-                    embed(sentences[-1], number, part.starts)
-        return sentences
+                    embed(sentence, number, text.segments.starts[part])
+                yield sentence
 
     def _identify(
         self, texts: Sequence[Text], embed: Embed | None = None, dialects_only: bool = False
@@ -103,8 +102,12 @@ class DialectModel:
             return []
         backend, sizes = self.identifier, [len(text.sentences) for text in texts]
         sentences = self.sentences(texts, embed)
-        probabilities = backend.predict(sentences, dialects_only)
-        lengths = [sentence.kinds.count(WORD) for sentence in sentences]
+        if isinstance(backend, Identifier):
+            # Sentences that were all kept would set off garbage collections.
+            probabilities = backend.predict(sentences, dialects_only)
+        else:
+            probabilities = backend.predict(list(sentences), dialects_only)
+        lengths = [t.segments.kinds[part].count(WORD) for t in texts for part in t.sentences]
         return identify_documents(probabilities, sizes, backend.classes, backend.regions, lengths)
 
     def _result(self, text: Text, found: Identification) -> Result:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from itertools import compress, count
-from operator import ne
+from operator import not_
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,11 +19,11 @@ from ..identification.identifier import Identifier
 from ..labels import LEFT_ALONE, STANDARD_LABELS, UNNAMED, split_domain
 from ..text.segments import PROTECTED, WORD, Segments, segment
 from ..text.sentences import Output, Sentence, words_of
-from ..text.spelling import Alphabet, search_key
+from ..text.spelling import Alphabet
 from . import storage
 from .corrections import Corrections
 from .model import DialectModel, Embed
-from .overrides import Overrides, make_settings
+from .overrides import Batch, Overrides, make_settings
 from .texts import Result, Text
 
 # Between these probabilities of the standard, a sentence gets only the engine's surest changes.
@@ -89,32 +89,27 @@ class Normalizer(DialectModel):
         if settings.keep_standard and settings.use_dialect:
             skipped = {*LEFT_ALONE, None} if self.identifier.labels else {*LEFT_ALONE}
         replaced = list(map(overrides.mask, texts))
-        places, sentences = [], []
-        proposals: list[list[tuple[slice, Sentence, Output]]] = [[] for _ in texts]
+        # Standard sentences need no engine, but may have words that a person has corrected.
+        batch, standard = Batch(), Batch()
         for number, (text, result) in enumerate(zip(texts, results)):
-            standard = self._standard_chance(result) if skipped else None
-            own = zip(text.sentences, text.parts, result.sentence_dialects, text.given)
-            for part, segments, dialect, given in own:
+            chance = self._standard_chance(result) if skipped else None
+            for part, dialect, given in zip(text.sentences, result.sentence_dialects, text.given):
                 label = labels[dialect]
-                is_doubtful = (
-                    standard is not None and not given and _is_doubtful(label, part, standard)
-                )
+                is_doubtful = chance is not None and not given and _is_doubtful(label, part, chance)
                 if label not in skipped or is_doubtful:
-                    places.append((number, part, is_doubtful))
-                    sentences.append(self._sentence(segments, label))
+                    sentence = text.sentence(part, label)
                     if embed:
-                        embed(sentences[-1], number, segments.starts)
+                        embed(sentence, number, text.segments.starts[part])
+                    batch.add(sentence, number, part, is_doubtful)
                 elif overrides.corrections.words and label in STANDARD_LABELS:
-                    sentence = self._sentence(segments, None)
-                    proposals[number].append((part, *self._in_standard(sentence, {})))
-        outputs = self.engine.normalize(sentences, settings.alternatives) if sentences else []
-        for (number, part, is_doubtful), sentence, output in zip(places, sentences, outputs):
-            if is_doubtful:
-                strays = _respellings(sentence, output, self.engine.stray_score)
-                sentence, output = self._in_standard(sentence, strays)
-            proposals[number].append((part, sentence, output))
-        for arguments in zip(results, texts, proposals, replaced):
-            overrides.apply(*arguments, self._alphabet)
+                    standard.add(text.sentence(part), number, part, is_standard=True)
+        proposals = []
+        if batch.numbers:
+            self._read(batch.run.whole)
+            proposals.append((batch, self.engine.normalize_run(batch.run, settings.alternatives)))
+        if standard.numbers:
+            proposals.append((standard, unchanged(self._read(standard.run.whole))))
+        overrides.apply(results, texts, proposals, replaced, self._alphabet, self.engine)
         return results
 
     def _standard_chance(self, result: Result) -> float | None:
@@ -122,19 +117,6 @@ class Normalizer(DialectModel):
         if not (self.engine.stray_score and result.dialect_scores):
             return None
         return sum(result.dialect_scores.get(label, 0.0) for label in STANDARD_LABELS)
-
-    def _in_standard(self, sentence: Sentence, strays: Mapping[int, tuple[str, float]]) -> Pair:
-        """A standard sentence changes only in its stray dialect words, and in corrected words that
-        are rare in the standard."""
-        corrected = self.overrides.corrections.words
-        sentence.kinds = [
-            kind if at in strays or word in corrected and self.engine.is_rare(word) else PROTECTED
-            for at, (word, kind) in enumerate(zip(sentence.words, sentence.kinds))
-        ]
-        output = unchanged(sentence)
-        for index, (norm, score) in strays.items():
-            output.norms[index], output.scores[index] = norm, score
-        return sentence, output
 
     def _choose_dialects(self, texts: Sequence[Text]) -> list[Result]:
         """The user's dialect comes first, then the setting, an earlier component, and our own."""
@@ -175,14 +157,17 @@ class Normalizer(DialectModel):
             )
         return dialect
 
+    def _read(self, sentence: Sentence) -> Sentence:
+        """Make a typed sentence an engine's input. Words that it cannot read become protected."""
+        typed, kinds, read = sentence.words, sentence.kinds, self._alphabet.read
+        words = [read(text) if kind == WORD else text for text, kind in zip(typed, kinds)]
+        for index in compress(count(), map(not_, words)):
+            words[index], kinds[index] = typed[index], PROTECTED
+        sentence.words, sentence.typed = words, typed
+        return sentence
+
     def _sentence(self, segments: Segments, dialect: str | None) -> Sentence:
-        """An engine's input. Words that it cannot read become protected spans."""
-        texts, kinds, read = segments.texts, segments.kinds, self._alphabet.read
-        words = [read(text) if kind == WORD else text for text, kind in zip(texts, kinds)]
-        if "" in words:
-            kinds = [kind if word else PROTECTED for word, kind in zip(words, kinds)]
-            words = [word or text for word, text in zip(words, texts)]
-        return Sentence(words, kinds, segments.spaces, dialect, typed=texts)
+        return self._read(Sentence(segments.texts, segments.kinds.copy(), segments.spaces, dialect))
 
     def restart(self, base: str | None = None) -> None:
         """Begin training from nothing, or from a bundled language or a pipeline's folder."""
@@ -289,19 +274,3 @@ def _is_doubtful(label: str | None, sentence: slice, standard: float) -> bool:
         return standard < _SURE
     is_long = sentence.stop - sentence.start >= _LONG_SENTENCE
     return is_long and _DOUBT < standard < 0.5 and label is not None and label not in LEFT_ALONE
-
-
-def _respellings(sentence: Sentence, output: Output, least: float) -> dict[int, tuple[str, float]]:
-    """The changes to single words that score at least `least`, and are more than a convention's
-    taste in capitals or hamzas."""
-    found = {}
-    for index in compress(count(), map(ne, sentence.words, output.norms)):
-        norm, score, gaps = (
-            output.norms[index],
-            output.scores[index],
-            slice(max(index - 1, 0), index + 1),
-        )
-        is_respelled = norm and search_key(norm) != search_key(sentence.words[index])
-        if is_respelled and score >= least and output.spaces[gaps] == sentence.spaces[gaps]:
-            found[index] = norm, score
-    return found

@@ -1,27 +1,31 @@
 """The user's settings, and the one step in which they override the engine."""
 
+import re
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
-from itertools import compress, count, pairwise
-from operator import ne
+from itertools import compress, count, pairwise, repeat
+from operator import eq, ne
 from typing import Any
 
 import regex
 
+from ..engines.base import Engine
 from ..engines.forms import gap_owner
 from ..errors import DialnormError
 from ..text.arabic import plain_arabic
 from ..text.memo import Memo
 from ..text.projection import divide
+from ..text.runs import Run
 from ..text.segments import APOSTROPHES, PROTECTED, PUNCTUATION, WORD
 from ..text.sentences import Output, Sentence
-from ..text.spelling import Alphabet, fold, match_case
+from ..text.spelling import Alphabet, fold, match_case, search_key
 from .corrections import Corrections
 from .texts import Result, Text
 
 Phrase = tuple[str, ...]
-_APOSTROPHE = regex.compile(f"[{APOSTROPHES}]")
+_APOSTROPHE = re.compile(f"[{APOSTROPHES}]")
 _KEYS = Memo(lambda word: plain_arabic(fold(word)))
 
 
@@ -68,14 +72,32 @@ def make_settings(given: Mapping[str, Any]) -> Settings:
     return settings
 
 
+class Batch:
+    """Sentences of several texts as a run, and where each is from."""
+
+    def __init__(self) -> None:
+        self.run = Run()
+        # For each sentence: the number of its text, and its segments there.
+        self.numbers: list[int] = []
+        self.parts: list[slice] = []
+        self.is_standard: list[bool] = []
+
+    def add(self, sentence: Sentence, number: int, part: slice, is_standard: bool) -> None:
+        self.run.add(sentence)
+        self.numbers.append(number)
+        self.parts.append(part)
+        self.is_standard.append(is_standard)
+
+
 class Overrides:
     """Decides each word's final norm. The first of these that applies to a word wins:
 
     1. protection: `keep`, `keep_patterns`, and the text's own protected ranges;
     2. `replacements`;
-    3. corrections from review files;
-    4. `min_score`, which takes back the engine's change;
-    5. the engine's norm.
+    3. in a sentence that may be standard, all but stray and rare corrected words stay;
+    4. corrections from review files;
+    5. `min_score`, which takes back the engine's change;
+    6. the engine's norm.
     """
 
     def __init__(self, settings: Settings, corrections: Corrections) -> None:
@@ -108,37 +130,69 @@ class Overrides:
                 space = " " if new and old.spaces[-1] else ""
                 pieces.update(enumerate(divide(old.pieces(), new + space), first))
                 kinds[first : first + len(phrase)] = [PROTECTED] * len(phrase)
-        text.divide()
         return pieces
 
     def apply(
         self,
-        result: Result,
-        text: Text,
-        proposals: Sequence[tuple[slice, Sentence, Output]],
-        replaced: Mapping[int, str],
+        results: Sequence[Result],
+        texts: Sequence[Text],
+        proposals: Sequence[tuple[Batch, Output]],
+        replaced: Sequence[Mapping[int, str]],
         alphabet: Alphabet,
+        engine: Engine,
     ) -> None:
-        """Fill in a text's result from the engine's output for some sentences, and from `mask`."""
-        starts = result.starts = text.segments.starts
-        pieces = result.pieces = (
-            [text.string[start:end] for start, end in pairwise([*starts, None])]
-            if len(proposals) < len(text.sentences)
-            else [""] * len(starts)
-        )
-        result.scores = [1.0] * len(pieces)
-        for part, sentence, output in proposals:
+        """Fill in the texts' results from the output for some sentences, and from `mask`."""
+        covered = Counter(number for batch, _ in proposals for number in batch.numbers)
+        for number, (result, text) in enumerate(zip(results, texts)):
+            starts = result.starts = text.segments.starts
+            result.pieces, result.scores = [""] * len(starts), [1.0] * len(starts)
+            if covered.get(number) != len(text.sentences):
+                result.pieces = [text.string[a:b] for a, b in pairwise([*starts, None])]
+        for batch, output in proposals:
+            whole = batch.run.whole
+            for span in compress(batch.run.spans, batch.is_standard):
+                self._keep_standard(whole, output, span, engine)
             if self.settings.min_score:
-                _undo_unsure(sentence, output, self.settings.min_score)
-            self.corrections.apply(sentence, output)
-            _write(result, part, sentence, output, alphabet)
-        for index, piece in replaced.items():
-            pieces[index] = piece
-        if PROTECTED in text.segments.kinds and _APOSTROPHE.search(text.string):
-            _part_elisions(text.segments.texts, text.segments.kinds, pieces)
-        for index, gap in text.gaps.items():
-            if pieces[index].endswith(" ") and not pieces[index].endswith(gap):
-                pieces[index] = pieces[index].rstrip(" ") + gap
+                _undo_unsure(whole, output, self.settings.min_score)
+            self.corrections.apply(whole, output)
+            _write(results, batch, output, alphabet)
+        for result, text, own in zip(results, texts, replaced):
+            pieces = result.pieces
+            for index, piece in own.items():
+                pieces[index] = piece
+            if _APOSTROPHE.search(text.string):
+                _part_elisions(text.segments.texts, text.segments.kinds, pieces)
+            for index, gap in text.gaps.items():
+                if pieces[index].endswith(" ") and not pieces[index].endswith(gap):
+                    pieces[index] = pieces[index].rstrip(" ") + gap
+
+    def _keep_standard(self, whole: Sentence, output: Output, span: slice, engine: Engine) -> None:
+        """A standard sentence changes only in its stray dialect words, and in corrected words that
+        are rare in the standard."""
+        words, corrected = whole.words[span], self.corrections.words
+        changes = compress(count(span.start), map(ne, words, output.norms[span]))
+        kept = {
+            at: (whole.kinds[at], output.norms[at], output.scores[at])
+            for at in changes
+            if output.scores[at] >= engine.stray_score and _is_respelled(whole, output, at)
+        }
+        for at, word in enumerate(words if corrected else (), span.start):
+            if word in corrected and engine.is_rare(word):
+                kept.setdefault(at, (whole.kinds[at], word, 1.0))
+        whole.kinds[span], output.scores[span] = [PROTECTED] * len(words), [1.0] * len(words)
+        output.norms[span], output.spaces[span] = words, whole.spaces[span]
+        for at in range(span.start, span.stop) if output.alternatives else ():
+            output.alternatives.pop(at, None)
+        for at, values in kept.items():
+            whole.kinds[at], output.norms[at], output.scores[at] = values
+
+
+def _is_respelled(sentence: Sentence, output: Output, index: int) -> bool:
+    """Whether a change is to one word alone, and more than a convention's taste in capitals or
+    hamzas."""
+    norm, gaps = output.norms[index], slice(index - 1, index + 1)
+    is_alone = bool(norm) and output.spaces[gaps] == sentence.spaces[gaps]
+    return is_alone and search_key(norm) != search_key(sentence.words[index])
 
 
 class _Phrases:
@@ -195,33 +249,33 @@ def _undo_unsure(sentence: Sentence, output: Output, least: float) -> None:
                 output.spaces[gap] = sentence.spaces[gap]
 
 
-def _write(
-    result: Result, part: slice, sentence: Sentence, output: Output, alphabet: Alphabet
-) -> None:
-    """Put a sentence's output into the result, in the letter case of the original."""
-    words, typed, kinds, plain = sentence.words, sentence.typed, sentence.kinds, alphabet.plain
+def _write(results: Sequence[Result], batch: Batch, output: Output, alphabet: Alphabet) -> None:
+    """Put a batch's output into its texts' results, in the letter case of the original."""
+    whole, norms, plain = batch.run.whole, output.norms, alphabet.plain
+    words, typed = whole.words, whole.typed
 
     def as_typed(norm: str, index: int) -> str:
         original = plain(typed[index])
         return original if norm == words[index] else match_case(norm, original)
 
-    norms = output.norms.copy()
     for index in compress(count(), map(ne, typed, words)):
         norms[index] = as_typed(norms[index], index)
-    for index in compress(count(), kinds) if PROTECTED in kinds else ():
-        if kinds[index] == PROTECTED:
-            norms[index] = typed[index]
-    result.pieces[part] = [n + " " if space else n for n, space in zip(norms, output.spaces)]
-    result.scores[part] = output.scores
-    for index, found in output.alternatives.items():
-        if typed[index] != words[index]:
-            found = [(as_typed(norm, index), score) for norm, score in found]
-        result.alternatives[part.start + index] = found
+    for index in compress(count(), map(eq, whole.kinds, repeat(PROTECTED))):
+        norms[index] = typed[index]
+    pieces = [norm + " " if space else norm for norm, space in zip(norms, output.spaces)]
+    for number, part, span in zip(batch.numbers, batch.parts, batch.run.spans):
+        result = results[number]
+        result.pieces[part], result.scores[part] = pieces[span], output.scores[span]
+        for index in range(span.start, span.stop) if output.alternatives else ():
+            if found := output.alternatives.get(index):
+                if typed[index] != words[index]:
+                    found = [(as_typed(norm, index), score) for norm, score in found]
+                result.alternatives[index - span.start + part.start] = found
 
 
 def _part_elisions(texts: Sequence[str], kinds: Sequence[int], pieces: list[str]) -> None:
     """A word that loses its apostrophe needs a space, which no engine puts by a protected span."""
-    for left, text in enumerate(texts[:-1]):
+    for left, text in enumerate(texts[:-1] if PROTECTED in kinds else ()):
         is_elision = text[-1] in APOSTROPHES and kinds[left : left + 2] == [WORD, PROTECTED]
         if is_elision and pieces[left][-1:].isalnum() and pieces[left + 1][:1].strip():
             pieces[left] += " "

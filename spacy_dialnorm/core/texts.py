@@ -8,6 +8,7 @@ from itertools import repeat
 
 from ..identification.documents import Identification
 from ..text.segments import DIRECTION_MARK, Segments, segment, sentence_starts
+from ..text.sentences import Sentence
 
 # Text from Word and the web has no-break and thin spaces.
 _SPACES = " \xa0\u2007\u2009\u200a\u202f"
@@ -31,7 +32,6 @@ class Text:
         "earlier",
         "gaps",
         "given",
-        "parts",
         "protected",
         "segments",
         "sentences",
@@ -66,16 +66,19 @@ class Text:
             cuts = sorted({*cuts, *changes, len(starts)})
             self.sentences = [*map(slice, cuts, cuts[1:])]
             self.given = [dialects[bisect_right(changes, cut) - 1][1] for cut in cuts[:-1]]
-        self.divide()
         # Character ranges that are to stay as they are.
         self.protected: Sequence[tuple[int, int]] = ()
         # What an earlier component has identified.
         self.earlier: Identification | None = None
 
-    def divide(self) -> None:
-        """Set `parts`, the segments of each sentence. They are stale once `segments` changes."""
-        whole, sentences = self.segments, self.sentences
-        self.parts = [whole] if len(sentences) == 1 else list(map(whole.__getitem__, sentences))
+    def sentence(self, part: slice, dialect: str | None = None) -> Sentence:
+        """One of `sentences`, as it was typed."""
+        whole = self.segments
+        return Sentence(whole.texts[part], whole.kinds[part], whole.spaces[part], dialect)
+
+    def part(self, sentence: slice) -> Segments:
+        """The segments of one of `sentences`."""
+        return self.segments if len(self.sentences) == 1 else self.segments[sentence]
 
 
 @dataclass(slots=True)

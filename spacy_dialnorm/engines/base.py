@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 
 from thinc.api import Model, noop
 
+from ..text.runs import Run
 from ..text.sentences import Output as Output
 from ..text.sentences import Sentence as Sentence
 
@@ -60,6 +61,10 @@ class Engine(ABC):
     @abstractmethod
     def normalize(self, sentences: Sequence[Sentence], alternatives: int = 0) -> list[Output]:
         """`alternatives` is the most norms to list for a word. An engine may list none."""
+
+    def normalize_run(self, run: Run, alternatives: int = 0) -> Output:
+        """The same for sentences that are joined. An engine may do this faster on the whole."""
+        return run.join(self.normalize(run.sentences(), alternatives))
 
     @abstractmethod
     def reset(self) -> None:

@@ -4,7 +4,7 @@ Every gap has one owner: the punctuation mark beside it, or else the shorter wor
 carries JOIN on the side where there is no space.
 """
 
-from itertools import compress, count, pairwise
+from itertools import compress, count, pairwise, repeat
 from operator import ne
 
 import regex
@@ -24,8 +24,10 @@ def is_word(form: str) -> bool:
 
 def source_forms(sentence: Sentence) -> list[str]:
     forms, kinds, spaces = sentence.words.copy(), sentence.kinds, sentence.spaces
-    # Most sentences have no elision, and only their words need no look.
-    for index in range(len(forms)) if "'" in "".join(forms) else compress(count(), kinds):
+    elisions = (
+        compress(count(), map(str.endswith, forms, repeat("'"))) if "'" in "".join(forms) else ()
+    )
+    for index in [*compress(count(), kinds), *(at for at in elisions if kinds[at] == WORD)]:
         if kinds[index] == PROTECTED:
             forms[index] = OPAQUE
         elif kinds[index] == PUNCTUATION:
@@ -33,9 +35,7 @@ def source_forms(sentence: Sentence) -> list[str]:
                 forms[index] = JOIN + forms[index]
             if not spaces[index] and gap_owner(sentence, index) == index:
                 forms[index] += JOIN
-        elif forms[index][-1] == "'" and (
-            gap_owner(sentence, index) == index or PROTECTED in kinds[index : index + 2]
-        ):
+        elif gap_owner(sentence, index) == index or PROTECTED in kinds[index : index + 2]:
             forms[index] += JOIN
     return forms
 

@@ -88,7 +88,7 @@ class Identifier(Backend):
     def classes(self) -> Sequence[str]:
         return self.classifier.labels
 
-    def predict(self, sentences: Sequence[Sentence], dialects_only: bool = False) -> np.ndarray:
+    def predict(self, sentences: Iterable[Sentence], dialects_only: bool = False) -> np.ndarray:
         return self.classifier.predict(map(_words, sentences), dialects_only)
 
     def identify(

@@ -31,7 +31,7 @@ class ShortlistCache:
         self._numbers: dict[int, dict[str, int]] = defaultdict(dict)
 
     def lattice(self, forms: np.ndarray, conditions: np.ndarray, lengths: np.ndarray) -> Lattice:
-        """The lattice of what `lay_out` gave."""
+        """The lattice of padded running text. `lengths` is as for `Lattice`."""
         if self._shortlists.count > _MOST_SHORTLISTS:
             self._clear()
         known = map(self._numbers.__getitem__, conditions.tolist())

@@ -1,11 +1,13 @@
 """Restores the capitals that a standard spelling gives to some words, as German does to nouns."""
 
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
 from ...text.memo import Memo
+from ...text.runs import Run
 from ...text.segments import WORD
 from ..base import Output, Sentence
 
@@ -65,26 +67,26 @@ class Capitals:
             is_noun = is_noun or word[cut:] in self._always
         return _ALWAYS if is_noun and word not in self._never else _NEVER
 
-    def restore(self, sentence: Sentence, output: Output) -> None:
+    def restore(self, run: Run, output: Output) -> None:
         """Put capitals into the norms of the words that were typed without, or that were split."""
         if not self._always:
             return
-        typed, kinds = sentence.typed or sentence.words, self._kinds
+        sentence, typed, kinds = run.whole, run.whole.typed, self._kinds
         # A writer who uses capitals has already decided the doubtful words.
-        has_capitals = any(map(str.istitle, typed[1:]))
+        has_capitals = [any(map(str.istitle, typed[at.start + 1 : at.stop])) for at in run.spans]
         norms, restored = output.norms, {}
         for index, norm in enumerate(norms):
             is_open = " " in norm or (typed[index].islower() and kinds[norm])
             if not is_open or sentence.kinds[index] != WORD:
                 continue
             last = index - 1
-            while last >= 0 and not norms[last] and sentence.kinds[last] == WORD:
+            while not norms[last] and sentence.kinds[last] == WORD:
                 last -= 1
-            follows = last >= 0 and sentence.kinds[last] == WORD
+            follows = sentence.kinds[last] == WORD
             parts, before = norm.split(" "), norms[last].rpartition(" ")[2] if follows else ""
             is_joined = follows and not output.spaces[last]
             for place, part in enumerate(parts):
-                is_cued = before in self._cues and not has_capitals
+                is_cued = before in self._cues and not has_capitals[bisect(run.ends, index)]
                 if (place or not is_joined) and kinds[part] + is_cued >= _ALWAYS:
                     parts[place] = part.capitalize()
                 before = part

@@ -2,14 +2,15 @@
 its own shape. They are packed into one number, by which shortlists are cached."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import chain
 
 import numpy as np
 
+from ...learning.arrays import starts_of
 from ...text.memo import Memo
+from ...text.runs import EDGE, PADDING, Run
 from ...text.spelling import fold
-from ..base import Sentence
 
 _SHAPE_SHIFT = 24
 VARIETY_MASK = (1 << _SHAPE_SHIFT) - 1
@@ -22,7 +23,7 @@ _ALL_BITS = (1 << len(SHAPE_BITS)) - 1
 _OPENS, _BINDS, _TITLE, _LOWERCASE = (_ALL_BITS + 1 << n for n in range(4))
 # The capital of LehrerInnen is no sign of a brand or an acronym.
 _INCLUSIVE_ENDING = re.compile(r"(?<=[a-z]{3})In(?:nen?)?$")
-_OPENING_MARKS = frozenset('.!?:"«»„“”(–—…')
+_OPENING_MARKS = frozenset('.!?:"«»„“”(–—…' + EDGE)
 
 
 def with_shapes(varieties: np.ndarray, shapes: np.ndarray) -> np.ndarray:
@@ -74,22 +75,18 @@ class ShapeReader:
         bits |= CAPITAL * word[0].isupper() | CAPITALS * (inner != inner.lower())
         return bits | _LOWERCASE * (word != word.upper())
 
-    def __call__(self, sentences: Sequence[Sentence]) -> np.ndarray:
-        """The shape of each word of the sentences in turn."""
-        typed = [sentence.typed or sentence.words for sentence in sentences]
-        sizes = np.array([len(words) for words in typed if words], np.int64)
-        bits = np.fromiter([_OPENS, *map(self._own_bits, chain.from_iterable(typed)), 0], np.int64)
-        if not len(sizes):
-            return bits[:0]
-        before, own, after = bits[:-2].copy(), bits[1:-1], bits[2:].copy()
-        ends = sizes.cumsum()
-        before[ends - sizes], after[ends - 1] = _OPENS, 0
+    def __call__(self, run: Run) -> np.ndarray:
+        """The shape of each word of the whole. That of the padding means nothing."""
+        typed, lengths = run.whole.typed, run.lengths()
+        bits = np.fromiter(map(self._own_bits, chain(EDGE, typed, EDGE)), np.int64, len(typed) + 2)
+        before, own, after = bits[:-2], bits[1:-1], bits[2:]
         # Capitals say nothing in a sentence that has no others.
-        is_cased = (np.bitwise_or.reduceat(own, ends - sizes) & _LOWERCASE > 0) | (sizes < 3)
-        shapes = own & np.where(is_cased, _ALL_BITS, NAME).repeat(sizes)
+        is_cased = np.bitwise_or.reduceat(own, starts_of(lengths)) & _LOWERCASE > 0
+        is_cased |= lengths < len(PADDING) + 3
+        shapes = own & np.where(is_cased, _ALL_BITS, NAME).repeat(lengths)
         has_capital = shapes & CAPITAL > 0
         shapes ^= (has_capital & (before & _OPENS > 0)) * (INITIAL | CAPITAL)
         shapes |= (has_capital & (before & _TITLE > 0)) * AFTER_NAME
-        joined = ~np.frombuffer(b"".join([b"\1", *[bytes(s.spaces) for s in sentences]]), bool)
+        joined = ~np.frombuffer(b"\1" + bytes(run.whole.spaces), bool)
         bound = (before & _BINDS > 0) & joined[:-1] | (after & _BINDS > 0) & joined[1:]
         return shapes | bound * ATTACHED

@@ -8,12 +8,12 @@ import numpy as np
 from ...learning.arrays import stacked, starts_of
 from ...learning.hashing import HashTable, combine, hash_strings
 from ...learning.ranker import Groups, Ranker, softmax
+from ...text.runs import EDGE
 from ..memory import DIALECT_MASK, DOMAIN_SHIFT
 from .candidates import all_edge_words
 from .conditions import CAPITAL, VARIETY_MASK, shape_flags, shapes_of
 from .shortlists import (
     CLASS,
-    EDGE,
     EDIT,
     ENDING,
     FORM,

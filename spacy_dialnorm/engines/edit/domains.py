@@ -5,8 +5,9 @@ from itertools import chain
 
 import numpy as np
 
-from ...learning.arrays import starts_of
+from ...learning.arrays import apply
 from ...learning.hashing import HashTable, hash_strings
+from ...text.runs import Run
 from ..base import Sentence
 from ..memory import DOMAIN_SHIFT, Memory
 
@@ -16,10 +17,6 @@ _STEP = 1 / 16
 _PRIOR = 1.0
 # This counts as a word of each sentence that starts with a capital, as few transcripts do.
 _CAPITAL = "\x06"
-
-
-def _has_capital(sentence: Sentence) -> bool:
-    return bool(sentence.typed) and sentence.typed[0].istitle()
 
 
 def count_domains(memory: Memory, varieties: Iterable[tuple[Sentence, int]]) -> HashTable:
@@ -34,7 +31,7 @@ def count_domains(memory: Memory, varieties: Iterable[tuple[Sentence, int]]) -> 
         for variety, count in chain.from_iterable(by.items() for by in targets.values()):
             row[variety >> DOMAIN_SHIFT] += count
     for sentence, variety in varieties:
-        counts[-1, variety >> DOMAIN_SHIFT] += _has_capital(sentence)
+        counts[-1, variety >> DOMAIN_SHIFT] += any(map(str.istitle, sentence.typed[:1]))
     keys, first = np.unique(hash_strings([*memory.counts, _CAPITAL]), return_index=True)
     counts = counts[first, 1:]
     keys, counts = keys[counts.any(1)], counts[counts.any(1)]
@@ -45,15 +42,14 @@ def count_domains(memory: Memory, varieties: Iterable[tuple[Sentence, int]]) -> 
     return HashTable(keys, steps.round().clip(0, 255).astype(np.uint8))
 
 
-def guess_domains(
-    sentences: Sequence[Sentence], all_forms: Sequence[Sequence[str]], evidence: HashTable
-) -> np.ndarray:
-    """The number of each sentence's likeliest domain, from 1."""
+def guess_domains(run: Run, forms: Sequence[str], evidence: HashTable) -> np.ndarray:
+    """The number of each sentence's likeliest domain, from 1. `forms` are those of the whole."""
     if not len(evidence.keys):
-        return np.ones(len(sentences), np.int64)
-    marks = [_CAPITAL * _has_capital(sentence) for sentence in sentences]
-    forms = [form for some, mark in zip(all_forms, marks) for form in (*some, mark)]
-    starts = starts_of(np.array([len(some) + 1 for some in all_forms]))
-    logs = np.add.reduceat(evidence.get(hash_strings(forms)) * np.float32(_STEP), starts)
+        return np.ones(len(run.starts), np.int64)
+    steps = evidence.get(hash_strings([*forms, _CAPITAL])).astype(np.float32)
+    logs = np.add.reduceat(steps[:-1], run.starts)
+    has_capital = apply(str.istitle, [*map(run.whole.typed.__getitem__, run.starts)], bool)
+    logs += has_capital[:, None] * steps[-1]
+    logs *= _STEP
     logs[:, 0] += _PRIOR
     return logs.argmax(1) + 1

@@ -3,21 +3,23 @@
 from collections.abc import Container, Sequence
 from itertools import compress, count
 from threading import Lock
-from typing import Any
+from typing import Any, final
 
 import numpy as np
 from thinc.api import Model
 
 from ...errors import DialnormError
+from ...learning.arrays import apply, objects
+from ...text.runs import EDGE, Run
 from ...text.segments import PUNCTUATION, WORD
 from ..base import Engine, Output, Pair, Resources, Sentence
-from ..forms import decode, norm_of, source_forms
+from ..forms import OPAQUE, decode, norm_of, source_forms
 from .cache import ShortlistCache
 from .conditions import with_shapes
 from .migration import migrate
 from .ready_made import ReadyMade
 from .settings import Settings, Training
-from .shortlists import EDGE, PADDING, lay_out, padded_lengths
+from .shortlists import padding_of
 from .state import State
 from .tagger import Tagger
 from .trainer import Trainer
@@ -91,41 +93,41 @@ class EditEngine(Engine):
     def stray_score(self) -> float:
         return self._state.settings.stray_score
 
+    @final
     def normalize(self, sentences: Sequence[Sentence], alternatives: int = 0) -> list[Output]:
-        state = self._state
-        dialects = [state.memory.dialect_number(sentence.dialect) for sentence in sentences]
+        run = Run(sentences)
+        return run.split(self.normalize_run(run, alternatives))
+
+    def normalize_run(self, run: Run, alternatives: int = 0) -> Output:
+        state, whole, lengths = self._state, run.whole, run.lengths()
         with _CACHE_LOCK:
             self._settle()
             cache = self._cache = self._cache or ShortlistCache(state, self._ready_made)
-            all_forms = [_forms(sentence, cache.finder.counts.numbers) for sentence in sentences]
-            varieties = np.array(dialects, np.int64) | state.domains(sentences, all_forms)
-            lengths = padded_lengths(all_forms)
-            varieties = varieties.repeat(lengths[:-1] - len(PADDING))
-            shapes = state.shape_reader(sentences)
-            text, conditions = lay_out(all_forms, with_shapes(varieties, shapes))
+            forms = _forms(whole, cache.finder.counts.numbers)
+            varieties = apply(state.memory.dialect_number, run.dialects) | state.domains(run, forms)
+            conditions = with_shapes(
+                np.append(varieties, 0).repeat(lengths), state.shape_reader(run)
+            )
+            text, padding = objects(forms), padding_of(lengths)
+            text[padding], conditions[padding] = EDGE, 0
             lattice = cache.lattice(text, conditions, lengths)
         choice = state.decoder.choose(lattice, state.ngrams, state.settings.keep_bonus)
-        targets = lattice.spellings.take(choice.rows).tolist()
-        scores = choice.scores.tolist()
+        targets, scores = lattice.spellings.take(choice.rows), choice.scores.tolist()
         if len(unsure := choice.unsure(state.settings)):
             for position, options in zip(unsure.tolist(), choice.options(unsure)):
                 targets[position] = text[position]
                 scores[position] = options.get(text[position], 0.0)
-        listed = choice.options(np.arange(len(text))) if alternatives else []
-        outputs = []
-        start = len(PADDING)
-        for sentence, forms in zip(sentences, all_forms):
-            end = start + len(forms)
-            outputs.append(decode(sentence, forms, targets[start:end], scores[start:end]))
-            for position in range(start, end) if alternatives else ():
-                if sentence.kinds[position - start] == WORD:
-                    found = {norm_of(targets[position]): scores[position]}
-                    for target, score in listed[position].items():
-                        found.setdefault(norm_of(target), score)
-                    outputs[-1].alternatives[position - start] = [*found.items()][:alternatives]
-            state.capitals.restore(sentence, outputs[-1])
-            start = end + len(PADDING)
-        return outputs
+        targets[padding] = OPAQUE
+        output = decode(whole, forms, targets.tolist(), scores)
+        if alternatives:
+            words = np.flatnonzero(np.array(whole.kinds) == WORD)
+            for position, options in zip(words.tolist(), choice.options(words)):
+                found = {norm_of(targets[position]): scores[position]}
+                for target, score in options.items():
+                    found.setdefault(norm_of(target), score)
+                output.alternatives[position] = [*found.items()][:alternatives]
+        state.capitals.restore(run, output)
+        return output
 
     def clear_cache(self) -> None:
         with _CACHE_LOCK:

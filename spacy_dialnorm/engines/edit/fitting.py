@@ -17,6 +17,7 @@ from ...learning.arrays import starts_of
 from ...learning.hashing import HashTable
 from ...learning.lexicon import Lexicon
 from ...learning.ranker import Groups, Ranker
+from ...text.runs import PADDING
 from ..forms import OPAQUE
 from ..memory import DIALECT_MASK, DOMAIN_SHIFT, CountTable, Memory, Sample, words_of_targets
 from .candidates import CandidateFinder, Candidates
@@ -24,7 +25,7 @@ from .conditions import with_shapes
 from .context import ContextRanker, count_context, ngram_keys
 from .decoder import Decoder, confidence_features, pick
 from .network import QuantizedNetwork
-from .shortlists import PADDING, Lattice, Shortlists, lay_out, padded_lengths
+from .shortlists import Lattice, Shortlists, lay_out, padded_lengths
 from .spellings import distinct
 
 _FEWEST_STRETCHES = 20

@@ -10,12 +10,10 @@ from rapidfuzz.distance import Postfix, Prefix
 
 from ...learning.arrays import apply, objects, ranges, starts_of
 from ...learning.hashing import HashTable, Strings, hash_strings
+from ...text.runs import PADDING
 from ..forms import JOIN
 from .candidates import edge_words
 
-EDGE = "\x05"
-# This stands on each side of every sentence.
-PADDING = EDGE, EDGE
 # The columns of `Shortlists.keys`: hashes of aspects of a candidate.
 _COLUMNS = 12
 HEAD, TAIL, FORM, WHOLE, EDIT, ENDING, CLASS, TAIL_CLASS, PREFIX, SUFFIX, LETTER, FORM_LETTER = (
@@ -139,6 +137,11 @@ def lay_out(
 def padded_lengths(sentences: Iterable[Sequence[str]]) -> np.ndarray:
     """The lengths for the lattice of `lay_out`. The last padding is a sentence of its own."""
     return np.array([*map(len, sentences), 0]) + len(PADDING)
+
+
+def padding_of(lengths: np.ndarray) -> np.ndarray:
+    """The positions of the padding in a lattice."""
+    return (starts_of(lengths)[:, None] + np.arange(len(PADDING))).ravel()
 
 
 class Lattice:

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...learning.hashing import HashTable
 from ...learning.lexicon import Lexicon
-from ..base import Sentence
+from ...text.runs import Run
 from ..memory import DOMAIN_SHIFT, Memory
 from .candidates import CandidateFinder
 from .capitals import Capitals
@@ -71,11 +71,11 @@ class State:
             checksum = zlib.crc32(np.ascontiguousarray(array), checksum)
         return f"{checksum:08x}"
 
-    def domains(self, sentences: Sequence[Sentence], forms: Sequence[Sequence[str]]) -> np.ndarray:
-        """For each sentence and its forms, its likeliest domain as part of a variety."""
-        if not (self.memory.domains and sentences):
-            return np.zeros(len(sentences), np.int64)
-        return guess_domains(sentences, forms, self.domain_evidence) << DOMAIN_SHIFT
+    def domains(self, run: Run, forms: Sequence[str]) -> np.ndarray:
+        """For each sentence, its likeliest domain as part of a variety."""
+        if not (self.memory.domains and run.starts):
+            return np.zeros(len(run.starts), np.int64)
+        return guess_domains(run, forms, self.domain_evidence) << DOMAIN_SHIFT
 
     def to_data(self) -> dict[str, Any]:
         names = "\n".join(sorted(self.shape_reader.names))

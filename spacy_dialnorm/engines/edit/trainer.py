@@ -10,6 +10,7 @@ from thinc.api import Model
 
 from ...learning.hashing import HashTable, hash_strings
 from ...learning.lexicon import Lexicon
+from ...text.runs import Run
 from ...text.spelling import fold
 from ..base import Pair, Resources
 from ..forms import source_forms
@@ -61,15 +62,15 @@ class Trainer:
 
     def samples(self, pairs: Sequence[Pair]) -> list[Sample]:
         """Text that is new to a base joins the domain that it is most like."""
-        state, samples, end = self._state, [], 0
+        state, samples, run = self._state, [], Run(sentence for sentence, _ in pairs)
         plain = state.memory.samples(pairs)
-        sentences = [sentence for sentence, _ in pairs]
-        domains = state.domains(sentences, [sample.forms for sample in plain]) * self._is_base
-        shapes = state.shape_reader(sentences).astype("B").tobytes()
-        for (forms, targets, variety, _), domain in zip(plain, domains.tolist()):
-            start, end = end, end + len(forms)
+        domains = (
+            state.domains(run, source_forms(run.whole)).tolist() if self._is_base else repeat(0)
+        )
+        shapes = state.shape_reader(run).astype("B").tobytes()
+        for (forms, targets, variety, _), domain, span in zip(plain, domains, run.spans):
             variety |= 0 if variety >> DOMAIN_SHIFT else domain
-            samples.append(Sample(forms, targets, variety, shapes[start:end]))
+            samples.append(Sample(forms, targets, variety, shapes[span]))
         return samples
 
     def initialize(self, pairs: Sequence[Pair], resources: Resources) -> None:
