@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, cycle
 from xml.etree import ElementTree
 
-from scripts.posts import ASSETS, READERS
+from scripts import ASSETS
+from scripts.posts import READERS
 from spacy_dialnorm.files.lines import read_lines
 
 _NEW_WORD_SHARE = 0.1

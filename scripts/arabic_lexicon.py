@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 
 from spacy_dialnorm.files.lines import read_lines
 
-from .resources import ASSETS, without_marks
+from . import ASSETS
+from .resources import without_marks
 
 NOMINAL, PERFECT, IMPERFECT, COMMAND, OTHER = "N", "P", "I", "C", "X"
 BUCKWALTER = str.maketrans(
@@ -31,19 +32,19 @@ def as_coda(text: str) -> str:
     return INITIAL_HAMZA.sub(r"\1ا", without_marks(text).replace("ـ", ""))
 
 
-def _maknuune() -> Iterator[str]:
+def maknuune_lines() -> Iterator[str]:
     for path in sorted((ASSETS / "maknuune").glob("*.tex")):
         yield from read_lines(path)
 
 
 def example_sentences() -> Iterator[str]:
     """Maknuune's examples, which are loosely CODA."""
-    for examples in (found for line in _maknuune() for found in EXAMPLES.findall(line)):
+    for examples in (found for line in maknuune_lines() for found in EXAMPLES.findall(line)):
         yield from (as_coda(text.strip("\\ ")) for text in examples.split(r"$\bullet$"))
 
 
 def _stems() -> Iterator[tuple[str, str]]:
-    for line in _maknuune():
+    for line in maknuune_lines():
         form, kind = "", NOMINAL
         for written, name, aspect in ENTRY.findall(line):
             if name and name != "ph":

@@ -8,7 +8,8 @@ import regex
 from spacy_dialnorm.corpus.aligned import Aligned
 from spacy_dialnorm.corpus.readers import read_corpus
 
-from .resources import ASSETS, read_table
+from . import ASSETS
+from .resources import read_table
 
 
 @cache

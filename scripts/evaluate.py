@@ -18,11 +18,10 @@ from spacy_dialnorm.evaluation.measures import score_norms
 from spacy_dialnorm.evaluation.predictions import predict
 from spacy_dialnorm.files.lines import write_lines
 
-from . import prepare_nb, prepare_sv, resources
+from . import ASSETS, prepare_nb, prepare_sv, resources
 from .archimob import read_archimob
 from .confidence import confidence_scores
 from .labelled import development_posts, labelled_posts
-from .resources import ASSETS
 from .written_sets import DEVELOPMENT_SETS, Pair, written_scores
 
 Scores = dict[str, Any]

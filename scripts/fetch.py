@@ -16,9 +16,9 @@ import srsly
 
 from spacy_dialnorm.files.lines import read_lines, replacing, write_lines
 
+from . import ASSETS
 from .requirements import require_train_extra
 
-ASSETS = Path("assets")
 FOLDERS = {
     "ar": """madar-coda tatoeba-ar flores200-ar shami shami-coda qcri-pos ud-ar_padt ntrex
         arsarcasm-v2 sa-irony iq-ciad tn-tsac naous-dialogues arbanking77 oldi-seed

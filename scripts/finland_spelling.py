@@ -11,7 +11,7 @@ import regex
 
 from spacy_dialnorm.files.lines import read_lines
 
-from .resources import ASSETS
+from . import ASSETS
 
 _C, _V, _FRONT = "[bcdfghjklmnpqrstvxz]", "[aeiouyåäö]", "(?=[eiyäö])"
 # Each with the share of words in which it applies.

@@ -1,24 +1,17 @@
 """What spacy-lookups-data knows of German words: their case, word class and Brown cluster."""
 
-import math
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
 
 import regex
 
-from .resources import lookup_table
+from .resources import cased_frequencies, lookup_table
 from .swiss_spelling import ADJECTIVE, NOUN, VERB
 
 # The shares of a word's uses from which it is listed with a capital, and only with one. Any word
 # has a capital at the start of a sentence, and careless writers leave capitals out.
 LEAST_CAPITAL, ONLY_CAPITAL = 0.25, 0.62
-
-
-@cache
-def cased_frequencies() -> dict[str, float]:
-    logs = lookup_table("de", "lexeme_prob")
-    return {word: math.exp(log) for word, log in logs.items() if word.isalpha()}
 
 
 @cache
@@ -30,7 +23,7 @@ def _lemmas() -> dict[str, str]:
 def parts_of_speech() -> dict[str, str]:
     """The class of each word that inflects, which leaves out most names."""
     classes: dict[str, str] = {}
-    for word in cased_frequencies():
+    for word in cased_frequencies("de"):
         if lemma := _lemmas().get(word) or _lemmas().get(word.lower()):
             kind = NOUN if lemma[0].isupper() else VERB if lemma.endswith("n") else ADJECTIVE
             inflected = kind == VERB and regex.search(r"(ge.+(t|en)|iert|end)e[mnrs]?$", word)
@@ -41,7 +34,7 @@ def parts_of_speech() -> dict[str, str]:
 def in_usual_case(frequencies: Mapping[str, float]) -> dict[str, float]:
     """A lowercase word list with capitals on its nouns. A word that may be either has both."""
     uses: dict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])
-    for word, share in cased_frequencies().items():
+    for word, share in cased_frequencies("de").items():
         if word[1:].islower():
             uses[word.casefold()][word[0].isupper()] += share
     known = {word.replace("ß", "ss") for word in _lemmas()}
@@ -62,7 +55,7 @@ def in_usual_case(frequencies: Mapping[str, float]) -> dict[str, float]:
 def brown_clusters(words: Mapping[str, float]) -> dict[str, str]:
     """The cluster of each word's commonest form. Those of nouns mostly go by gender and number."""
     table, clusters = lookup_table("de", "lexeme_cluster"), dict[str, str]()
-    for word in cased_frequencies():
+    for word in cased_frequencies("de"):
         if table.get(word) and word.casefold() in words:
             clusters.setdefault(word.casefold(), str(table[word]))
     return clusters

@@ -11,7 +11,8 @@ import zlib
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from .posts import ASSETS, read_posts
+from . import ASSETS
+from .posts import read_posts
 
 LABELS = ASSETS / "labels"
 # One document in so many is kept for development.

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
 
-ASSETS = Path("assets")
+from . import ASSETS
+
 MARKUP = re.compile(r"https? ?: ?//\S*|^\W*RT\b|@ ?\w+:?|#\w+|[\u200b-\u200f\u202a-\u202e\ufeff]")
 
 

@@ -10,12 +10,11 @@ from spacy_dialnorm.corpus.readers import read_corpus
 from spacy_dialnorm.labels import DOMAIN, UNNAMED, split_domain
 from spacy_dialnorm.text.segments import segment
 
-from . import resources
+from . import ASSETS, resources
 from .arabic_lexicon import as_coda, example_sentences, word_classes
 from .arabic_spelling import CarelessWriter
 from .labelled import Post, training_posts
 from .posts import read_posts
-from .resources import ASSETS
 from .written import WRITTEN, align_posts, from_pieces, pieces_of, read_names, unchanged
 
 TRAVEL = DOMAIN + "travel"

@@ -14,11 +14,10 @@ from spacy_dialnorm.corpus.readers import read_corpus
 from spacy_dialnorm.text.segments import WORD, segment
 from spacy_dialnorm.text.spelling import match_case
 
-from . import resources
+from . import ASSETS, resources
 from .archimob import in_standard_german, read_archimob
 from .german_words import brown_clusters, in_usual_case, parts_of_speech
 from .labelled import training_posts
-from .resources import ASSETS
 from .swiss_spelling import NOUN, VERB, Speller
 from .written import (
     SPEECH,

@@ -13,9 +13,8 @@ from spacy_dialnorm.corpus.vertical import word_pair_entry
 from spacy_dialnorm.files.lines import read_lines, read_text
 from spacy_dialnorm.labels import UNNAMED
 
-from . import resources
+from . import ASSETS, resources
 from .labelled import Post, training_posts
-from .resources import ASSETS
 from .written import (
     SPEECH,
     WRITTEN,

@@ -22,11 +22,10 @@ from spacy_dialnorm.corpus.vertical import word_pair_entry
 from spacy_dialnorm.files.lines import read_lines, read_text, tidy
 from spacy_dialnorm.labels import UNNAMED
 
-from . import resources
+from . import ASSETS, resources
 from .finland_spelling import Speller
 from .imitation import word_pairs
 from .labelled import training_posts
-from .resources import ASSETS
 from .written import (
     SPEECH,
     Intruders,

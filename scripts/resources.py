@@ -1,7 +1,10 @@
 """Word lists, treebank text and corpus files for the bundled models."""
 
+import json
+import math
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -16,7 +19,8 @@ from spacy_dialnorm.corpus.docs import write_docs
 from spacy_dialnorm.files.lines import read_lines, write_lines
 from spacy_dialnorm.labels import STANDARD
 
-ASSETS = Path("assets")
+from . import ASSETS
+
 CORPUS = Path("corpus")
 Item = TypeVar("Item")
 
@@ -29,6 +33,20 @@ def word_frequencies(lang: str, count: int) -> dict[str, float]:
 def lookup_table(lang: str, name: str) -> dict[str, Any]:
     """A table of spacy-lookups-data."""
     return dict(load_language_data(registry.lookups.get(lang)[name]))
+
+
+@cache
+def cased_frequencies(lang: str) -> dict[str, float]:
+    """Those of spacy-lookups-data, which keep letter case, or failing these, wordfreq's."""
+    if lang not in registry.lookups or "lexeme_prob" not in registry.lookups.get(lang):
+        return word_frequencies(lang, 400_000)
+    logs = lookup_table(lang, "lexeme_prob")
+    return {word: math.exp(log) for word, log in logs.items() if word.isalpha()}
+
+
+def lebanese_dev() -> list[dict[str, Any]]:
+    """The development posts of the Lebanese corpus, with all their annotation."""
+    return json.loads((ASSETS / "shami-coda/dev.json").read_text(encoding="utf-8"))
 
 
 def read_table(name: str) -> list[list[str]]:

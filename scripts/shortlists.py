@@ -1,7 +1,6 @@
 """Makes the shortlists of a bundled model's commonest words, which ship beside its weights."""
 
 import sys
-from collections import Counter
 from itertools import product
 
 import numpy as np
@@ -37,11 +36,11 @@ def commonest_forms(state: State, alphabet: Alphabet, lang: str, domain: int) ->
         for form, targets in state.memory.counts.items()
     }
     total = sum(seen.values())
-    shares = Counter({form: count / total for form, count in seen.items() if count})
+    shares = {form: count / total for form, count in seen.items() if count}
     for word, share in wordfreq.get_frequency_dict(lang).items():
         if word.isalpha() and (form := alphabet.read(word)):
-            shares[form] += share
-    return [form for form, _ in shares.most_common()]
+            shares[form] = shares.get(form, 0.0) + share
+    return sorted(shares, key=shares.__getitem__, reverse=True)
 
 
 def main(lang: str) -> None:

@@ -11,7 +11,7 @@ import regex
 
 from spacy_dialnorm.files.lines import read_lines
 
-from .resources import ASSETS
+from . import ASSETS
 
 NOUN, VERB, ADJECTIVE = "noun", "verb", "adjective"
 VOWEL = "[aeiouäöüy]"

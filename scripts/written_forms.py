@@ -1,20 +1,18 @@
 """Lists the usual written forms of a language's words, for `spacy_dialnorm/tagging/data`."""
 
 import gzip
-import math
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
 import regex
-from spacy.util import load_language_data, registry
 
 from spacy_dialnorm.files.lines import replacing
 from spacy_dialnorm.tagging.conventions import form_key
 from spacy_dialnorm.tagging.languages import DATA
 from spacy_dialnorm.text.arabic import plain_alefs
 
-from .resources import word_frequencies
+from .resources import cased_frequencies
 
 MOST_WORDS = {"ar": 30_000, "de": 100_000}
 # The shares of a word's occurrences at which its capital form, and its plain one, are listed.
@@ -23,14 +21,6 @@ LEAST_CAPITAL, LEAST_PLAIN = 0.35, 0.2
 # How much more a spelling with a hamza counts, since casual Arabic leaves most of them out.
 HAMZA_WEIGHT = 5
 STRETCHED = regex.compile(r"([aeiouا])\1\1|(.)\2\2$")
-
-
-def cased_frequencies(lang: str) -> dict[str, float]:
-    tables = registry.lookups.get(lang) if lang in registry.lookups else {}
-    if "lexeme_prob" not in tables:
-        return word_frequencies(lang, 400_000)
-    logs = dict(load_language_data(tables["lexeme_prob"]))
-    return {word: math.exp(log) for word, log in logs.items() if word.isalpha()}
 
 
 def usual_forms(frequencies: Mapping[str, float], count: int) -> Iterator[str]:

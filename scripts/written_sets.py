@@ -1,7 +1,6 @@
 """The public development sets of written dialect, and the measures that are taken on them."""
 
 import csv
-import json
 import re
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
@@ -10,7 +9,8 @@ from rapidfuzz.distance import Levenshtein
 
 from spacy_dialnorm.text.arabic import plain_alefs
 
-from .resources import ASSETS, without_marks
+from . import ASSETS
+from .resources import lebanese_dev, without_marks
 
 Pair = tuple[str, str]
 Splitter = Callable[[str], list[str]]
@@ -44,8 +44,7 @@ def is_close(pair: Pair) -> bool:
 
 
 def lebanese_posts() -> list[Pair]:
-    posts = json.loads((ASSETS / "shami-coda/dev.json").read_text(encoding="utf-8"))
-    return [(" ".join(post["raw"]), " ".join(post["coda"])) for post in posts]
+    return [(" ".join(post["raw"]), " ".join(post["coda"])) for post in lebanese_dev()]
 
 
 def swissdial() -> list[Pair]:

@@ -28,6 +28,8 @@ def test_a_table_finds_any_number_of_keys(count):
     table = HashTable(stored.astype(np.uint32), np.array([*values.values()]))
     keys = rng.choice([*stored, *stored[:40].repeat(20), *(stored - 1)], count).astype(np.uint32)
     assert table.get(keys).tolist() == [values.get(key, 0) for key in keys.tolist()]
+    rows = HashTable(table.keys, table.values[:, None] * [1, 2, 3])
+    assert rows.get(keys).tolist() == (table.get(keys)[:, None] * [1, 2, 3]).tolist()
 
 
 @pytest.mark.parametrize("dtype", [np.uint32, np.uint64])

@@ -87,7 +87,8 @@ def test_damaged_and_newer_models_are_refused(unused, tmp_path, monkeypatch):
 @pytest.mark.parametrize("lang", ["ar", "de", "nb", "sv"])
 def test_bundled_models_are_small_and_have_cards(lang):
     files = {path.name: path.stat().st_size for path in (storage.BUNDLED / lang).iterdir()}
-    assert set(files) == {"engine.bin", "identifier.bin", "README.md"}
+    kinds = sorted(name.partition("-")[0] for name in files)
+    assert kinds == ["README.md", "engine.bin", "identifier.bin", "shortlists"]
     assert sum(files.values()) <= 12 * 10**6
 
 

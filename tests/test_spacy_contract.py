@@ -49,8 +49,8 @@ except DialnormError as error:
 assert nlp("a")._.normalized == "mine" and not Token.has_extension("norm")
 Doc.remove_extension("normalized")
 engine = nlp.add_pipe("dialect_normalizer").engine
-run, seen = engine.normalize, []
-engine.normalize = lambda *arguments: seen.append(state()) or run(*arguments)
+run, seen = engine.normalize_run, []
+engine.normalize_run = lambda *arguments: seen.append(state()) or run(*arguments)
 assert next(nlp.pipe([{BEIRUT!a}]))._.normalized == {BEIRUT_CODA!a}
 assert seen == [before] == [state()]
 """)

@@ -1,9 +1,14 @@
+import re
+from unittest.mock import patch
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_dialnorm.text.projection import divide, offsets, project
+from spacy_dialnorm.text.runs import Run
 from spacy_dialnorm.text.segments import APOSTROPHES, PROTECTED, WORD, segment, sentence_starts
+from spacy_dialnorm.text.sentences import Output, Sentence
 from spacy_dialnorm.text.spelling import Alphabet, match_case, search_key
 
 
@@ -12,6 +17,32 @@ def test_segments_rebuild_the_text(text):
     segments = segment(text)
     assert "".join(segments.pieces()) == text
     assert segments.starts == offsets(segments.pieces())
+
+
+PARTS = "Anna D d ja og z. Dr. كيف هههه PM 12:30 - : , . .. ! [ ] d' ʼs @x é \u0301 😀".split()
+
+
+@given(st.lists(st.sampled_from([*PARTS, *" " * 12, "\n", "\t"]), max_size=12).map("".join))
+def test_the_shortcut_for_plain_text_changes_no_segment(text):
+    with patch("spacy_dialnorm.text.segments._PLAIN_TEXT", re.compile("(?!)")):
+        expected = segment(text)
+    assert segment(text) == expected
+
+
+@given(st.lists(st.text("aåAÅİbʼب\u0640\u0301 ", min_size=1, max_size=5).filter(str.strip)))
+def test_words_are_read_together_as_they_are_alone(words):
+    alphabet, words = Alphabet("aåbب", ["LATIN", "ARABIC"]), " ".join(words).split()
+    assert alphabet.read_all(words) == " ".join(filter(None, map(alphabet.read, words)))
+
+
+@given(st.lists(st.text("ab .", min_size=1).map(segment)))
+def test_a_run_gives_its_sentences_and_their_output_back(texts):
+    sentences = [Sentence(s.texts, s.kinds, s.spaces, "x", typed=s.texts) for s in texts]
+    outputs = [Output(s.texts, s.spaces, s.starts, {0: [("a", 1)]}) for s in texts]
+    run = Run(sentences)
+    assert run.sentences() == sentences
+    assert run.split(run.join(outputs)) == outputs
+    assert run.lengths().sum() == len(run.whole.words) == len(run.join(outputs).norms)
 
 
 @pytest.mark.parametrize(

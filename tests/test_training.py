@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 import spacy
 from spacy.cli.train import train as spacy_train
@@ -7,7 +9,9 @@ from typer.testing import CliRunner
 
 from spacy_dialnorm import DialnormError, make_example
 from spacy_dialnorm.cli import app
+from spacy_dialnorm.corpus.readers import read_corpus
 from spacy_dialnorm.engines.simple import LookupEngine
+from spacy_dialnorm.training import recipes
 from spacy_dialnorm.training.run import OutputFolder
 
 from .conftest import ROOT, notes_of, run_command
@@ -285,3 +289,13 @@ def test_a_trained_pipeline_can_be_trained_further(dialnorm, toy_corpus, tmp_pat
     dialnorm("train", toy_corpus, "--engine", "lookup", "--output", tmp_path)
     nlp = spacy.load(tmp_path)
     assert nlp.resume_training().learn_rate > 0
+
+
+def test_a_large_corpus_is_replayed_only_by_an_engine_that_gets_the_setting(
+    toy_corpus, monkeypatch
+):
+    monkeypatch.setattr(recipes, "_LARGE", 10)
+    make = partial(recipes.make_recipe, read_corpus(toy_corpus), member="edit", checkpoint=None)
+    new, saved, own = make("edit"), make("edit", is_new=False), make("own")
+    assert new.engine["replay"] > new.batch_words
+    assert saved.batch_words == own.batch_words > new.engine["replay"]

@@ -1,7 +1,6 @@
 """Text for telling Arabic dialects from each other, MSA and other languages in Arabic script."""
 
 import csv
-import json
 import random
 import re
 from collections import Counter, defaultdict
@@ -9,23 +8,16 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from spacy_dialnorm.files.lines import read_lines
 from spacy_dialnorm.labels import DOMAIN, FOREIGN, HINT, UNNAMED, split_domain
-from spacy_dialnorm.text.arabic import plain_alefs
+from spacy_dialnorm.text.arabic import REGIONS, plain_alefs
 
+from .. import ASSETS
 from ..labelled import Post
 from ..posts import read_posts
-from ..resources import ASSETS, read_table, without_marks, word_frequencies
+from ..resources import lebanese_dev, read_table, without_marks, word_frequencies
 from . import texts
 from .texts import Material, news, numbered, relabelled, text, training
 
 MSA = "MSA"
-CITY_REGIONS = {
-    "BEI": "Levant",
-    "CAI": "Nile Basin",
-    "DOH": "Gulf",
-    "RAB": "Maghreb",
-    "TUN": "Maghreb",
-    MSA: "Modern Standard Arabic",
-}
 COUNTRIES = {
     "BEI": "JO LB PS SY",
     "CAI": "EG SD",
@@ -33,6 +25,7 @@ COUNTRIES = {
     "RAB": "DZ MA MR",
     "TUN": "LY TN",
 }
+CITY_REGIONS = {city: REGIONS[city] for city in (*COUNTRIES, MSA)}
 ALIASES = {country: city for city, countries in COUNTRIES.items() for country in countries.split()}
 LEVANT, NILE, GULF, MOROCCO, TUNISIA = (f"{city}{DOMAIN}posts" for city in COUNTRIES)
 IRAQ, STANDARD_POSTS = f"DOH{DOMAIN}iraq", f"{MSA}{DOMAIN}posts"
@@ -300,7 +293,7 @@ def development_sets() -> dict[str, list[Post]]:
         region = CITY_REGIONS.get(split_domain(CLASSES.get(label, label))[0], label)
         own = (post for post in held_out if post.label == label)
         sets[f"Held-out posts, {label}"] = relabelled(own, region)
-    lebanese = json.loads((ASSETS / "shami-coda/dev.json").read_text(encoding="utf-8"))
+    lebanese = lebanese_dev()
     sets["Lebanese posts"] = numbered((post["original"] for post in lebanese), "Levant", "shami")
     padt = texts.treebank("ud-ar_padt/ar-ud-dev.conllu", MSA)
     sets["UD PADT dev"] = [post._replace(source=without_marks(post.source)) for post in padt]

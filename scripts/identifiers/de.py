@@ -10,8 +10,8 @@ import regex
 from spacy_dialnorm.files.lines import read_lines, read_text
 from spacy_dialnorm.labels import FOREIGN, STANDARD, UNNAMED
 
+from .. import ASSETS
 from ..labelled import Post
-from ..resources import ASSETS
 from . import germanic, texts
 from .germanic import SPEECH
 from .imitation import Imitator, Pair, cognates, listed

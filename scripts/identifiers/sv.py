@@ -7,9 +7,9 @@ from spacy_dialnorm.corpus.aligned import align_entries
 from spacy_dialnorm.files.lines import read_lines
 from spacy_dialnorm.labels import FOREIGN, HINT, STANDARD, UNNAMED
 
+from .. import ASSETS
 from ..labelled import Post
 from ..prepare_sv import REGIONS, SPEAKER_GROUPS, TEST_GROUP, american_swedish, sweden, swedia
-from ..resources import ASSETS
 from . import germanic, texts
 from .germanic import MIXED, SPEECH
 from .imitation import Imitator

@@ -12,9 +12,10 @@ import regex
 
 from spacy_dialnorm.labels import DOMAIN, FOREIGN
 
+from .. import ASSETS
 from ..labelled import Post, labelled_posts, made_up_posts
 from ..posts import read_posts
-from ..resources import ASSETS, treebank_sentences, word_frequencies
+from ..resources import treebank_sentences, word_frequencies
 
 WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*(?:['’]\p{L}+)*")
 SENTENCE_BREAK = regex.compile(r"(?<=[.!?؟])\s+")

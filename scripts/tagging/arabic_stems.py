@@ -14,8 +14,9 @@ from spacy_dialnorm.tagging.arabic.analyzer import LEMMA, WORD
 from spacy_dialnorm.tagging.arabic.camel_tagger import UPOS_OF_CAMEL
 from spacy_dialnorm.tagging.arabic.crf import ARABIC_WORD
 
-from ..arabic_lexicon import BUCKWALTER, ENTRY, as_coda, example_sentences
-from ..resources import ASSETS, word_frequencies
+from .. import ASSETS
+from ..arabic_lexicon import BUCKWALTER, ENTRY, as_coda, example_sentences, maknuune_lines
+from ..resources import word_frequencies
 from .corpora import Tagged
 
 MOST_WORDS, COMMON_WORDS = 200_000, 120_000
@@ -24,8 +25,7 @@ Entry = tuple[str, str, str, str]
 
 
 def _maknuune() -> Iterator[Entry]:
-    paths = sorted((ASSETS / "maknuune").glob("*.tex"))
-    for line in (line for path in paths for line in read_lines(path)):
+    for line in maknuune_lines():
         forms = line.partition(r"\textsc{ph.}")[0].replace(r"\textunderscore ", "_")
         name = re.search(r"textsc\{([a-z_]+)", forms)
         if not (name and (tag := UPOS_OF_CAMEL.get(name[1]))):

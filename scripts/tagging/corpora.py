@@ -1,7 +1,6 @@
 """Tagged sentences, as each language's tagger and its test sets have them."""
 
 import csv
-import json
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from itertools import groupby
@@ -9,12 +8,13 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from spacy_dialnorm.files.lines import read_lines, read_text
+from spacy_dialnorm.files.lines import read_lines
 from spacy_dialnorm.tagging.arabic.camel_tagger import UPOS_OF_CAMEL
 from spacy_dialnorm.tagging.parts import Part, main_part
 
+from .. import ASSETS
 from ..prepare_nb import utterances
-from ..resources import ASSETS, without_marks
+from ..resources import lebanese_dev, without_marks
 
 
 class Tagged(NamedTuple):
@@ -183,7 +183,7 @@ def tweets(group: str) -> Iterator[Sentence]:
 
 def lebanese() -> Iterator[Sentence]:
     """Posts as written, with their CODA and the stems' lemmas. Punctuation is not scored."""
-    for post in json.loads(read_text(ASSETS / "shami-coda/dev.json")):
+    for post in lebanese_dev():
         sentence = []
         for text, norm, segments in zip(post["raw"], post["coda"], post["segments"]):
             parts = [

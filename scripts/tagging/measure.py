@@ -24,8 +24,8 @@ from spacy_dialnorm.files.lines import read_text, write_lines
 from spacy_dialnorm.tagging.inner_pipeline import BUNDLED
 from spacy_dialnorm.text.arabic import plain_alefs
 
+from .. import ASSETS
 from ..prepare_sv import TEST_GROUP, swedia
-from ..resources import ASSETS
 from . import corpora
 from .arabic_labels import tagged_posts
 from .corpora import Sentence, Tagged

@@ -41,6 +41,13 @@ def token_dialect(doc: Doc, token_start: int) -> str | None:
     )
 
 
+def token_region(doc: Doc, token_start: int) -> str | None:
+    """The region of `token_dialect`, or that dialect itself if it has none."""
+    dialect = token_dialect(doc, token_start)
+    named, region = user_data(doc).get(key(_REGIONS, token_start), (None, None))
+    return region if dialect and named == dialect else dialect
+
+
 def is_identified(doc: Doc, token_start: int = 0) -> bool:
     """Whether a component has looked for the dialect of the token at an offset."""
     return key(_IDENTIFIED, token_start) in user_data(doc)

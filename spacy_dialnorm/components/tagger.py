@@ -12,8 +12,7 @@ from spacy.tokens import Doc
 from spacy.util import minibatch
 from spacy.vocab import Vocab
 
-from ..attributes.dialects import _REGIONS, is_identified, token_dialect
-from ..attributes.keys import key, user_data
+from ..attributes.dialects import is_identified, token_dialect, token_region
 from ..errors import DialnormError
 from ..labels import LEFT_ALONE
 from ..tagging import inner_pipeline
@@ -211,9 +210,7 @@ def _dialect(doc: Doc, sentence: Sequence[Word]) -> str | None:
 
 
 def _region(doc: Doc, sentence: Sequence[Word]) -> str | None:
-    dialect, start = _dialect(doc, sentence), doc[sentence[0].tokens[0]].idx
-    named, region = user_data(doc).get(key(_REGIONS, start), (None, None))
-    return region if dialect and named == dialect else dialect
+    return token_region(doc, doc[sentence[0].tokens[0]].idx)
 
 
 def _is_dialect(doc: Doc, sentence: Sequence[Word]) -> bool:

@@ -8,20 +8,13 @@ from typing import Any
 import numpy as np
 
 from ..errors import DialnormError
+from ..text.arabic import REGIONS
 from ..text.sentences import Sentence
 from ..text.spelling import Alphabet
 from .backend import Backend, readable_rows
 
-_CITIES = {
-    "Levant": "BEI ALE AMM DAM JER SAL",
-    "Nile Basin": "CAI ALX ASW KHA",
-    "Gulf": "DOH BAG BAS JED MOS MUS RIY SAN",
-    "Maghreb": "RAB ALG BEN FES SFX TRI TUN",
-    "Modern Standard Arabic": "MSA",
-}
-_REGIONS = {city: region for region, cities in _CITIES.items() for city in cities.split()}
 # spaCy asks for labels whenever it saves a pipeline, which must not import CAMeL Tools.
-LABELS = {"DIDModel6": "BEI CAI DOH MSA RAB TUN".split(), "DIDModel26": sorted(_REGIONS)}
+LABELS = {"DIDModel6": "BEI CAI DOH MSA RAB TUN".split(), "DIDModel26": sorted(REGIONS)}
 
 
 def make_camel_backend(model: str = "DIDModel6") -> "CamelBackend":
@@ -44,7 +37,7 @@ class CamelBackend(Backend):
             )
         super().__init__()
         self._name, self._alphabet = model, Alphabet(scripts=["ARABIC"])
-        self.regions = {city: region for city, region in _REGIONS.items() if city in LABELS[model]}
+        self.regions = {city: region for city, region in REGIONS.items() if city in LABELS[model]}
 
     @property
     def classes(self) -> Sequence[str]:

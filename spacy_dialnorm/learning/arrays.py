@@ -1,4 +1,4 @@
-"""Runs of values that lie end to end in flat arrays."""
+"""Small array tools, mostly for runs of values that lie end to end."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -14,6 +14,11 @@ def objects(items: Sequence[Any]) -> np.ndarray:
 def apply(function: Callable, items: Sequence[Any], dtype: type = np.int64) -> np.ndarray:
     """A function's value for each item."""
     return np.fromiter(map(function, items), dtype, len(items))
+
+
+def rectify(values: np.ndarray) -> np.ndarray:
+    """ReLU in place. `clip` is faster than `maximum` with a number."""
+    return values.clip(0, np.inf, out=values)
 
 
 def stacked(rows: Sequence[np.ndarray], dtype: type = np.float32) -> np.ndarray:

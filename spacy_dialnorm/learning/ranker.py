@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from thinc.api import Adam
 
-from .arrays import ranges, starts_of
+from .arrays import ranges, rectify, starts_of
 
 _HIDDEN = 48
 _BATCH = 128
@@ -14,8 +14,6 @@ _LEARN_RATE = 0.01
 _EPOCHS = 15
 _MOST_STEPS = 15_000
 _FEWEST_GROUPS = 100
-# `clip` with both bounds is faster than `maximum` with one.
-_HUGE = np.finfo(np.float32).max
 
 
 @dataclass
@@ -58,7 +56,7 @@ class Ranker:
         hidden_weights, bias, output, direct = self.weights
         hidden = features.dot(hidden_weights)
         hidden += bias
-        hidden.clip(0, _HUGE, out=hidden)
+        rectify(hidden)
         return features[:, 0] + hidden.dot(output) + features.dot(direct)
 
     def widened(self, count: int) -> "Ranker":

@@ -1,5 +1,5 @@
 """The plain form of Arabic words, whatever keyboard, font or mood they were typed with,
-and the headers of Arabic tables."""
+the regions of its dialects, and the headers of Arabic tables."""
 
 import re
 import unicodedata
@@ -22,6 +22,16 @@ _MOST_STRETCHES = 3
 # A word has three equal consonants in a row if it is this common beside its shorter form.
 _TRIPLE = re.compile(r"..([^اويهخ])\1\1(?!\1)")
 _LEAST_TRIPLE_SHARE = 0.05
+
+# MADAR's cities by CAMeL Tools' regions.
+_CITIES = {
+    "Levant": "BEI ALE AMM DAM JER SAL",
+    "Nile Basin": "CAI ALX ASW KHA",
+    "Gulf": "DOH BAG BAS JED MOS MUS RIY SAN",
+    "Maghreb": "RAB ALG BEN FES SFX TRI TUN",
+    "Modern Standard Arabic": "MSA",
+}
+REGIONS = {city: region for region, cities in _CITIES.items() for city in cities.split()}
 
 # MADAR CODA is quoted like a spreadsheet, but its published scores count the marks as text.
 MADAR_HEADER = "sentID.BTEC\t"

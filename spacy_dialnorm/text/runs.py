@@ -11,7 +11,7 @@ from .sentences import Output, Sentence
 EDGE = "\x05"
 # These protected spans stand around every sentence, so no change reaches from one to the next.
 PADDING = EDGE, EDGE
-_KINDS, _SPACES, _SCORES = ((value,) * len(PADDING) for value in (PROTECTED, True, 1.0))
+_KINDS, _SPACES, _SCORES = (PROTECTED, PROTECTED), (True, True), (1.0, 1.0)
 
 
 class Run:

@@ -71,11 +71,14 @@ _SEGMENT = regex.compile(
     regex.VERBOSE | regex.MULTILINE | regex.DOTALL,
 )
 # Most text is plain words and marks, which `re` reads several times as fast as `_SEGMENT` can.
+_BEYOND_ARABIC = 0x700
+_LETTERS = [c for c in map(chr, range(_BEYOND_ARABIC)) if c.isalpha() and c not in APOSTROPHES]
+_PLAIN_WORD = rf"(?!{LAUGHTER}|[A-Z]\b)[{''.join(_LETTERS)}]++"
+# A speaker's label starts a line or follows a time, as in 9 PM, and ends in a colon or a tab.
+_NO_LABEL = r"(?:(?<=[^\W\dMm][ ])|(?![^:\t\n]{0,160}+(?::(?!\S)|\t)))"
 # The groups are words with a space after each, a word without, a mark, and a space.
-_LETTER = f"[{''.join(c for c in map(chr, range(0x700)) if c.isalpha() and c not in APOSTROPHES)}]"
-_PLAIN_WORD = rf"(?!{LAUGHTER}|[A-Z]\b){_LETTER}++"
 _PLAIN_TEXT = re.compile(
-    rf"""(?![^:\t\n]{{0,160}}+(?::(?!\S)|\t))                         # no speaker's label
+    rf"""{_NO_LABEL}
     ((?:{_PLAIN_WORD}[ ])*+)
     (?:(?!\w{_CONSONANT}{{0,3}}\.)({_PLAIN_WORD})(?=[,!?،؟]|\.[ ]|\.?\Z))?
     (?:([,!?،؟"]|\.(?!\.))(?![^\w\s,.!?،؟"])([ ]?))?""",
@@ -90,6 +93,7 @@ _SENTENCE_BREAK = regex.compile(
        | [\n\r\u2028\u2029]\s*""",
     regex.VERBOSE,
 )
+# Many texts have no mark before their end, and so need no search.
 _MAYBE_BREAK = re.compile(r"[!?؟….\n\r\u2028\u2029](?<![!?؟….](?=\Z))")
 DIRECTION_MARK = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 

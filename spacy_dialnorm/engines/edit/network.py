@@ -7,6 +7,8 @@ import numkong
 import numpy as np
 from thinc.api import Model, NumpyOps
 
+from ...learning.arrays import rectify
+
 _EPSILON = 1e-5
 _EMBEDDING_SCALE = 0.5
 _INT8_MAX = 127
@@ -116,11 +118,6 @@ def _encode(
     return H
 
 
-def _rectify(gate: np.ndarray) -> np.ndarray:
-    # NumPy is twice as fast with an array of zeros as with the number.
-    return np.maximum(gate, np.zeros(gate.shape, np.float32), out=gate)
-
-
 class QuantizedNetwork:
     """A copy of a network that only predicts. Its convolutions multiply 8-bit integers, which is
     two to three times as fast."""
@@ -154,7 +151,7 @@ class QuantizedNetwork:
         halves = np.array([numkong.dots_packed(flat, half) for half in packed], np.float32)
         halves *= steps
         halves += bias
-        return halves[0], _rectify(halves[1])
+        return halves[0], rectify(halves[1])
 
 
 Network = Model | QuantizedNetwork
@@ -180,7 +177,7 @@ def _forward(model: Model, X: Characters, is_train: bool) -> tuple[np.ndarray, C
         flat = Z.take(windows, axis=0, mode="clip").reshape(rows, -1)
         halves = flat @ params[f"W{layer}"]
         halves += params[f"b{layer}"]
-        value, gate = halves[0], _rectify(halves[1])
+        value, gate = halves[0], rectify(halves[1])
         if is_train:
             gate *= masks[layer]
             saved.append((Z[:-1].copy(), scale, flat, value, gate))

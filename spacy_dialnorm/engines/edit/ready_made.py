@@ -1,6 +1,5 @@
 """The shortlists of a model's commonest words, made in advance."""
 
-from collections.abc import Sequence
 from itertools import repeat
 from typing import Any
 
@@ -64,8 +63,8 @@ def pack(found: Survivors, fingerprint: str) -> dict[str, Any]:
     sizes[rows, columns] = found.sizes
     order = np.lexsort([columns, rows])
     kept = ranges(starts_of(found.sizes)[order], found.sizes[order])
-    spellings: Sequence[dict[str, int]] = [{form: 0} for form in forms]
-    owners = map(spellings.__getitem__, rows[order].repeat(found.sizes[order]))
+    spellings = [{form: 0} for form in forms]
+    owners = (spellings[row] for row in rows[order].repeat(found.sizes[order]))
     places = [own.setdefault(text, len(own)) for own, text in zip(owners, found.spellings[kept])]
     return {
         "fingerprint": fingerprint,
@@ -87,4 +86,4 @@ def _split_bytes(values: np.ndarray) -> np.ndarray:
 
 
 def _join_bytes(planes: np.ndarray) -> np.ndarray:
-    return planes.T.copy().view("<f2")[..., 0]
+    return planes.T.copy().view("<f2")[..., 0].astype(np.float32)

@@ -68,7 +68,7 @@ class State:
         )
         arrays = [table.times, *self.decoder.ranker.weights, *networks]
         for array in (*arrays, self.word_classes.keys, self.tagger.lexicon.keys):
-            checksum = zlib.crc32(np.ascontiguousarray(array), checksum)
+            checksum = zlib.crc32(array.tobytes(), checksum)
         return f"{checksum:08x}"
 
     def domains(self, run: Run, forms: Sequence[str]) -> np.ndarray:

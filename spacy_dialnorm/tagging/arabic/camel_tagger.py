@@ -8,6 +8,7 @@ from typing import Any
 import regex
 
 from ...errors import DialnormError
+from ...text.arabic import REGIONS
 
 _CAMEL_BY_UPOS = {
     "ADJ": "adj adj_comp adj_num noun_act noun_pass",
@@ -43,7 +44,6 @@ _MODELS = {
     "bert": {"Levant": "lev", "Nile Basin": "egy", "Gulf": "glf", "Maghreb": "egy"},
     "mle": dict.fromkeys(["Levant", "Nile Basin", "Gulf", "Maghreb"], "calima-egy-r13"),
 }
-_REGIONS = {"BEI": "Levant", "CAI": "Nile Basin", "DOH": "Gulf", "RAB": "Maghreb", "TUN": "Maghreb"}
 _STANDARD = "Modern Standard Arabic"
 _STANDARD_MODELS = {"bert": "msa", "mle": "calima-msa-r13"}
 _PACKAGES = {"bert": "disambig-bert-unfactored", "mle": "disambig-mle"}
@@ -86,7 +86,7 @@ class CamelTagger:
 
     def __call__(self, words: Sequence[str], region: str | None) -> list[dict[str, Any]]:
         """The annotations of a sentence's words. With no known region, it is read as MSA."""
-        region = _REGIONS.get(region or "", region or "")
+        region = REGIONS.get(region or "", region or "")
         disambiguator = _load(self._kind, self._models.get(region, self._models[_STANDARD]))
         # BERT's tokenizer has no piece for an invisible token, and would lose count of the words.
         visible = [word for word in words if _VISIBLE.search(word)]
