@@ -1,6 +1,5 @@
 """The edit engine's shortcuts, each against the plain way."""
 
-import pickle
 import random
 
 import numpy as np
@@ -13,12 +12,6 @@ from spacy_dialnorm import make_example
 from spacy_dialnorm.core import storage
 from spacy_dialnorm.core.normalizer import Normalizer
 from spacy_dialnorm.engines.edit import cache
-from spacy_dialnorm.engines.edit.network import (
-    Characters,
-    QuantizedNetwork,
-    build_char_tagger,
-    grow,
-)
 from spacy_dialnorm.engines.edit.ready_made import ReadyMade, pack
 from spacy_dialnorm.engines.edit.recall import recall
 from spacy_dialnorm.engines.edit.shortlists import Survivors
@@ -72,16 +65,6 @@ def test_of_many_targets_those_of_the_domain_and_the_commonest_are_recalled():
     assert set(found.texts) == {"rare", *(f"t{n}" for n in range(9, 20))}
 
 
-def test_a_quantized_network_is_near_its_original():
-    np.random.seed(0)
-    network = build_char_tagger(24, [1, 2])
-    grow(network, 9, 5)
-    before = np.tile(np.arange(6), 20)
-    X = Characters(np.random.randint(9, size=(len(before), 3)), before, before[::-1])
-    quantized, expected = pickle.loads(pickle.dumps(QuantizedNetwork(network))), network.predict(X)
-    assert np.abs(quantized.predict(X) - expected).max() < 0.05 * expected.std()
-
-
 @given(
     st.dictionaries(st.tuples(WORDS, VARIETIES), st.lists(WORDS, min_size=1), min_size=1),
     st.lists(st.tuples(WORDS, VARIETIES), min_size=1),
@@ -113,9 +96,9 @@ def test_the_bundled_shortlists_are_those_that_the_model_makes(lang):
     ready = ReadyMade(data).find(forms, conditions)[1]
     parts = cache.ShortlistCache(model.engine._state).make(ready.forms, ready.conditions)
     pairs = list(zip(as_lists(ready), as_lists(Survivors.concatenate(parts))))
-    # Another processor may round an input of the network the other way.
-    alike = sum(dict(one) == pytest.approx(dict(other), abs=0.02) for one, other in pairs)
-    assert alike > 0.98 * len(pairs) > 500
+    # On another processor, a candidate at a threshold may fall on its other side.
+    alike = sum(dict(one) == pytest.approx(dict(other), abs=0.002) for one, other in pairs)
+    assert alike > 0.99 * len(pairs) > 500
 
 
 def test_a_saved_copy_has_the_bundled_shortlists_until_it_is_trained(tmp_path):

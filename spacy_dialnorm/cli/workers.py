@@ -35,12 +35,19 @@ class Workers:
     def __init__(self, setup: Setup, count: int | None, size: int = 0) -> None:
         if count is not None and count < 1 and count != -1:
             raise DialnormError("Give --n-process a number from 1, or -1 for all cores.")
-        self.annotator = Annotator(setup)
-        self._is_automatic, self._size, self._seen = count is None, size, 0
+        self._setup, self._is_automatic, self._size, self._seen = setup, count is None, size, 0
         self.count = count if count and count > 0 else _cores()
+        self._pools: list[tuple[ProcessPoolExecutor, Future]] = []
+        try:
+            if self._is_automatic and _is_light(setup):
+                # The others load their model while this process does.
+                self._grow(0)
+            self.annotator = Annotator(setup)
+        except BaseException:
+            self.close()
+            raise
         if self._is_automatic and _has_threads(self.annotator):
             self.count = 1
-        self._pools: list[tuple[ProcessPoolExecutor, Future]] = []
 
     def close(self) -> None:
         for pool, _ in self._pools:
@@ -70,7 +77,7 @@ class Workers:
         self._seen += characters
         paid = max(self._size, self._seen) // _PROCESS_WORTH if self._is_automatic else self.count
         while len(self._pools) < min(paid, self.count - 1):
-            self._pools.append(_start_pool(self.annotator.setup))
+            self._pools.append(_start_pool(self._setup))
 
     def _free_pool(self, jobs: Counter[Any]) -> ProcessPoolExecutor | None:
         """The least busy one, unless all have their next job already, or are still starting."""
@@ -101,11 +108,15 @@ def _cores() -> int:
     return cores or 1
 
 
+def _is_light(setup: Setup) -> bool:
+    return bool(setup.lang and not setup.tagger)
+
+
 def _has_threads(annotator: Annotator) -> bool:
     """Whether the model may run on PyTorch, which uses all cores itself, and much memory."""
     engine = getattr(annotator.model, "engine", None)
-    is_light = not annotator.setup.tagger and annotator.setup.lang
-    return "torch" in sys.modules and not (is_light or (engine and engine.kind == "edit"))
+    is_light = _is_light(annotator.setup) or (engine and engine.kind == "edit")
+    return "torch" in sys.modules and not is_light
 
 
 def _start_pool(setup: Setup) -> tuple[ProcessPoolExecutor, Future]:
@@ -128,7 +139,9 @@ def _start_worker(setup: Setup, gc_threshold: tuple[int, int, int]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(*gc_threshold)
     Thread(target=_end_with_parent, daemon=True).start()
-    _worker = Annotator(setup)
+    # The parent meets the same fault in the options, and reports it.
+    with suppress(DialnormError):
+        _worker = Annotator(setup)
 
 
 def _end_with_parent() -> None:

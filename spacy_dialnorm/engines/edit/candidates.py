@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
+from thinc.api import Model
 
 from ...learning.arrays import apply, stacked, starts_of
 from ...learning.hashing import HashTable, hash_strings
@@ -17,7 +18,6 @@ from ...learning.ranker import Groups
 from ..forms import JOIN, is_word
 from ..memory import DIALECT_MASK, DOMAIN_SHIFT, CountTable
 from .conditions import VARIETY_MASK, is_name, shape_flags
-from .network import Network
 from .recall import COUNTS, recall, support
 from .settings import Settings
 from .speller import Speller, with_suggestions
@@ -70,7 +70,7 @@ def all_edge_words(spellings: Sequence[str]) -> tuple[list[str], np.ndarray]:
 class CandidateFinder:
     counts: CountTable
     tagger: Tagger
-    networks: Sequence[Network]
+    networks: Sequence[Model]
     # The words of the training targets, and the counts of words and word pairs.
     vocabulary: Lexicon
     ngrams: HashTable

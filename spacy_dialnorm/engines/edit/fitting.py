@@ -24,7 +24,6 @@ from .candidates import CandidateFinder, Candidates
 from .conditions import with_shapes
 from .context import ContextRanker, count_context, ngram_keys
 from .decoder import Decoder, confidence_features, pick
-from .network import QuantizedNetwork
 from .shortlists import Lattice, Shortlists, lay_out, padded_lengths
 from .spellings import distinct
 
@@ -119,7 +118,7 @@ def fit_decoder(
         without_stretch = replace(
             finder,
             counts=CountTable(memory.without(samples)),
-            networks=list(map(QuantizedNetwork, fold_networks[fold : fold + 1])),
+            networks=fold_networks[fold : fold + 1],
             vocabulary=Lexicon.from_counts(target_words - own_words),
             ngrams=finder.ngrams - ngrams,
         )

@@ -1,9 +1,8 @@
 """The Thinc network that labels each character of a word."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple
 
-import numkong
 import numpy as np
 from thinc.api import Model, NumpyOps
 
@@ -11,7 +10,6 @@ from ...learning.arrays import rectify
 
 _EPSILON = 1e-5
 _EMBEDDING_SCALE = 0.5
-_INT8_MAX = 127
 
 
 class Characters(NamedTuple):
@@ -79,113 +77,46 @@ def _dropout_masks(count: int, shape: tuple[int, ...], rate: float) -> np.ndarra
     return np.lib.stride_tricks.sliding_window_view(noise, size)[::stride].reshape(-1, *shape)
 
 
-def _windows(X: Characters, step: int) -> np.ndarray:
-    """For each character in turn: the rows of it and of its neighbours, a step away.
-
-    A word must not see its neighbours in the batch, so past its edges lies a last row of zeros.
-    """
-    rows = len(X.before)
-    here = np.arange(rows)
-    left = np.where(X.before < step, rows, here - step)
-    return np.array([left, here, np.where(X.after < step, rows, here + step)]).T.ravel()
-
-
-def _encode(
-    embeddings: np.ndarray,
-    dilations: Sequence[int],
-    convolve: Callable[[int, np.ndarray, np.ndarray, np.ndarray], Any],
-    X: Characters,
-    mask: np.ndarray | None = None,
-) -> np.ndarray:
-    """The residual stream after the last layer.
-
-    convolve: gives a layer's values and rectified gates, from its number, its input with a last
-        row of zeros, the scale by which that was normalized, and its windows.
-    mask: the dropout of the embeddings.
-    """
-    H = embeddings.take(X.features[:, 0], axis=0)
+def _forward(model: Model, X: Characters, is_train: bool) -> tuple[np.ndarray, Callable]:
+    params: dict = {name: model.get_param(name) for name in model.param_names}
+    dilations = model.attrs["dilations"]
+    H = params["E"].take(X.features[:, 0], axis=0)
     for features in X.features.T[1:]:
-        H += embeddings.take(features, axis=0)
+        H += params["E"].take(features, axis=0)
     if X.context is not None:
         H += X.context
-    if mask is not None:
-        H *= mask
-    padded = np.zeros((len(H) + 1, H.shape[1]), np.float32)
-    windows = {step: _windows(X, step) for step in set(dilations)}
-    for layer, step in enumerate(dilations):
-        scale = _rms_norm(H, padded[:-1])[1]
-        H += np.multiply(*convolve(layer, padded, scale, windows[step]))
-    return H
-
-
-class QuantizedNetwork:
-    """A copy of a network that only predicts. Its convolutions multiply 8-bit integers, which is
-    two to three times as fast."""
-
-    def __init__(self, model: Model) -> None:
-        self._model, self._dilations = model, model.attrs["dilations"]
-        params = self._params = _params(model)
-        # No normalized input exceeds the root of the width.
-        self._gain = np.float32(_INT8_MAX / model.attrs["width"] ** 0.5)
-        self._layers = []
-        for layer in range(len(self._dilations)):
-            weights = params[f"W{layer}"].transpose(0, 2, 1)
-            steps = np.abs(weights).max(2, keepdims=True) / _INT8_MAX + np.float32(1e-30)
-            packed = [*map(numkong.dots_pack, (weights / steps).round().astype(np.int8, order="C"))]
-            self._layers.append(
-                (packed, steps.transpose(0, 2, 1) / self._gain, params[f"b{layer}"])
-            )
-
-    def __reduce__(self) -> tuple:
-        return QuantizedNetwork, (self._model,)
-
-    def predict(self, X: Characters) -> np.ndarray:
-        """The logits of each character's labels."""
-        H = _encode(self._params["E"], self._dilations, self._convolve, X)
-        return _logits(self._params, _rms_norm(H, H)[0])
-
-    def _convolve(self, layer: int, Z: np.ndarray, _: np.ndarray, windows: np.ndarray) -> Any:
-        packed, steps, bias = self._layers[layer]
-        rounded = np.rint(np.multiply(Z, self._gain, out=Z), out=Z).astype(np.int8)
-        flat = rounded.take(windows, axis=0, mode="clip").reshape(len(Z) - 1, -1)
-        halves = np.array([numkong.dots_packed(flat, half) for half in packed], np.float32)
-        halves *= steps
-        halves += bias
-        return halves[0], rectify(halves[1])
-
-
-Network = Model | QuantizedNetwork
-
-
-def _params(model: Model) -> dict[str, Any]:
-    return {name: model.get_param(name) for name in model.param_names}
-
-
-def _logits(params: dict[str, Any], top: np.ndarray) -> np.ndarray:
-    logits = top @ params["W"].T
-    logits += params["b"]
-    return logits
-
-
-def _forward(model: Model, X: Characters, is_train: bool) -> tuple[np.ndarray, Callable]:
-    params, dilations = _params(model), model.attrs["dilations"]
-    rows, width, saved = len(X.before), model.attrs["width"], []
+    rows, width = H.shape
+    # A word must not see its neighbours in the batch: past its edges lies a row of zeros.
+    padded, here = np.zeros((rows + 1, width), np.float32), np.arange(rows)
+    windows = {
+        step: np.array(
+            [
+                np.where(X.before < step, rows, here - step),
+                here,
+                np.where(X.after < step, rows, here + step),
+            ]
+        ).T.ravel()
+        for step in set(dilations)
+    }
     if is_train:
-        masks = _dropout_masks(len(dilations) + 1, (rows, width), model.attrs["dropout_rate"])
-
-    def convolve(layer: int, Z: np.ndarray, scale: np.ndarray, windows: np.ndarray) -> Any:
-        flat = Z.take(windows, axis=0, mode="clip").reshape(rows, -1)
+        masks = _dropout_masks(len(dilations) + 1, H.shape, model.attrs["dropout_rate"])
+        H *= masks[-1]
+    saved = []
+    for layer, step in enumerate(dilations):
+        Z, scale = _rms_norm(H, padded[:-1])
+        flat = padded.take(windows[step], axis=0, mode="clip").reshape(rows, -1)
         halves = flat @ params[f"W{layer}"]
         halves += params[f"b{layer}"]
-        value, gate = halves[0], rectify(halves[1])
+        value, gate = halves
+        rectify(gate)
         if is_train:
             gate *= masks[layer]
-            saved.append((Z[:-1].copy(), scale, flat, value, gate))
-        return value, gate
-
-    H = _encode(params["E"], dilations, convolve, X, masks[-1] if is_train else None)
+            saved.append((Z.copy(), scale, flat, value.copy(), gate))
+        value *= gate
+        H += value
     top, top_scale = _rms_norm(H)
-    logits = _logits(params, top)
+    logits = top @ params["W"].T
+    logits += params["b"]
 
     def backprop(d_logits: np.ndarray) -> np.ndarray:
         grads = {"W": d_logits.T @ top, "b": d_logits.sum(0)}

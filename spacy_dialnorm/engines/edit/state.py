@@ -16,7 +16,6 @@ from .capitals import Capitals
 from .conditions import ShapeReader
 from .decoder import Decoder
 from .domains import guess_domains
-from .network import QuantizedNetwork
 from .settings import Settings
 from .speller import Speller
 from .tagger import Tagger
@@ -52,7 +51,7 @@ class State:
         return CandidateFinder(
             self.memory.table(),
             self.tagger,
-            list(map(QuantizedNetwork, self.tagger.committee)),
+            self.tagger.committee,
             self.vocabulary,
             self.ngrams,
             self.word_classes,

@@ -14,7 +14,7 @@ from ...learning.lexicon import Lexicon
 from ..memory import DIALECT_MASK, DOMAIN_SHIFT
 from .conditions import VARIETY_MASK
 from .labellings import COPY, START, best_spellings
-from .network import Characters, Network, build_char_tagger, grow
+from .network import Characters, build_char_tagger, grow
 from .spellings import Spellings
 
 _MOST_LABELS = 500
@@ -135,7 +135,7 @@ class Tagger:
 
     def propose(
         self,
-        networks: Sequence[Network],
+        networks: Sequence[Model],
         words: Sequence[str],
         dialects: np.ndarray,
         count: int,
@@ -202,7 +202,7 @@ def _softmax(logits: np.ndarray) -> np.ndarray:
     return logits
 
 
-def _predict(networks: Sequence[Network], characters: Characters) -> np.ndarray:
+def _predict(networks: Sequence[Model], characters: Characters) -> np.ndarray:
     """The committee's logits."""
     logits = networks[0].predict(characters)
     if len(networks) == 1:
