@@ -83,9 +83,10 @@ commands:
       - training/${vars.lang}-identifier
 
   - name: train
-    help: Train the normalizer.
+    help: Train the normalizer, and distil its network if that is wide.
     script:
       - python -m spacy train configs/${vars.lang}.cfg --output training/${vars.lang} --paths.names corpus/${vars.lang}/names.txt --paths.word_classes corpus/${vars.lang}/classes.tsv --paths.identifier training/${vars.lang}-identifier
+      - python -m scripts.distil ${vars.lang} training/${vars.lang}/model-last/dialect_normalizer
     deps:
       - configs/${vars.lang}.cfg
       - corpus/${vars.lang}/train.spacy

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, chain, compress, count, repeat
+from itertools import accumulate, chain, compress, count, pairwise, repeat
 from operator import contains, not_
 from typing import NamedTuple
 
@@ -99,11 +99,12 @@ class CandidateFinder:
         sizes = np.bincount(owners)
         groups, zipfs = None, np.zeros(0, np.float32)
         if len(contested := (sizes.take(owners) > 1).nonzero()[0]):
-            a, b, c, d = accumulate(len(some.owners) for some in sources)
+            ends = accumulate((len(some.owners) for some in sources), initial=0)
+            of_counts, of_tagger, of_typos, of_speller = (places[a:b] for a, b in pairwise(ends))
             evidence = np.zeros((COUNTS + 2, len(spellings)), np.float32)
-            evidence[:COUNTS, places[:a]] = remembered.values.T
-            evidence[COUNTS, places[a:b]] = proposed.values
-            np.maximum.at(evidence[-1], places[b:c], mended.values.astype(np.float32))
+            evidence[:COUNTS, of_counts] = remembered.values.T
+            evidence[COUNTS, of_tagger] = proposed.values
+            np.maximum.at(evidence[-1], of_typos, mended.values.astype(np.float32))
             rivals = owners.take(contested)
             groups, zipfs = self._features(
                 forms.take(rivals).tolist(),
@@ -114,7 +115,7 @@ class CandidateFinder:
             )
             if self.speller:
                 is_contested = sizes.take(suggested.owners) > 1
-                rows = contested.searchsorted(places[c:d][is_contested])
+                rows = contested.searchsorted(of_speller[is_contested])
                 groups = with_suggestions(groups, rows, suggested.values[is_contested])
         certainties = np.zeros(len(forms))
         np.maximum.at(certainties, proposed.owners, proposed.values)

@@ -90,9 +90,10 @@ class Tagger:
             self._encoded[word, target] = self._ids_of(self._labels_of(word, target))
         return self._encoded[word, target]
 
-    def _characters(
-        self, words: Sequence[str], dialects: np.ndarray, vectors: np.ndarray | None
+    def read(
+        self, words: Sequence[str], dialects: np.ndarray, vectors: np.ndarray | None = None
     ) -> Characters:
+        """A network's input for some words, each with its dialect and any vector."""
         lengths = apply(len, words) + 1
         before = ranges(np.zeros_like(lengths), lengths)
         after = lengths.repeat(lengths) - 1 - before
@@ -120,7 +121,7 @@ class Tagger:
         Returns the loss for a word, and the gradient of the vectors.
         """
         words, labels, dialects = zip(*items)
-        characters = self._characters(words, np.array(dialects), vectors)
+        characters = self.read(words, np.array(dialects), vectors)
         hidden = np.random.random(len(characters.before)) < _CHARACTER_DROPOUT
         characters.features[hidden & (characters.before > 0), 0] = _UNKNOWN
         network.attrs["dropout_rate"] = drop
@@ -147,7 +148,7 @@ class Tagger:
         for start in range(0, len(words), _CHUNK):
             chunk = slice(start, start + _CHUNK)
             some_vectors = None if vectors is None else vectors[chunk]
-            characters = self._characters(words[chunk], dialects[chunk], some_vectors)
+            characters = self.read(words[chunk], dialects[chunk], some_vectors)
             logits = _predict(networks, characters)
             # An edit to a character that was never seen would be a guess.
             logits[characters.features[:, 0] == _UNKNOWN, 1:] = -np.inf
