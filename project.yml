@@ -49,7 +49,6 @@ commands:
       - assets/verified/${vars.lang}.md5
       - scripts
       - assets/labels
-      - assets/archimob_forms.tsv
       - assets/arabic_posts.tsv
       - assets/arabic_words.tsv
       - assets/archimob_forms.tsv
@@ -83,7 +82,7 @@ commands:
       - training/${vars.lang}-identifier
 
   - name: train
-    help: Train the normalizer, and distil its network if that is wide.
+    help: Train the normalizer, and distil its networks if they are wide.
     script:
       - python -m spacy train configs/${vars.lang}.cfg --output training/${vars.lang} --paths.names corpus/${vars.lang}/names.txt --paths.word_classes corpus/${vars.lang}/classes.tsv --paths.identifier training/${vars.lang}-identifier
       - python -m scripts.distil ${vars.lang} training/${vars.lang}/model-last/dialect_normalizer

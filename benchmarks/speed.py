@@ -153,6 +153,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         for lang in languages:
             lines = read_lines(args.text) if args.text else real_text(lang)
+            if not count_words(lines):
+                parser.error(f"There is no text for {lang}. Fetch the assets, or give --text.")
             benchmark = Benchmark(lang, lines, Path(scratch), args.runs, args.baseline, bert)
             for name, value in (row for part in parts for row in getattr(benchmark, part)()):
                 print(lang, name, value, file=sys.stderr)
