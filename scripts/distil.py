@@ -6,6 +6,7 @@ their output on any number of words, and is several times as fast.
 
 import argparse
 import random
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -109,7 +110,8 @@ def distil(state: State, words: list[Word], width: int, steps: int) -> Model:
     lengths = apply(len, [form for form, _ in words]) + 1
     starts, student = starts_of(lengths), build_char_tagger(width, teacher.attrs["dilations"])
     grow(student, len(teacher.get_param("E")), len(tagger.labels))
-    optimizer = Adam(warmup_linear(LEARN_RATE, 100, steps), L2=0.01, use_averages=False)
+    rates = list(islice(warmup_linear(LEARN_RATE, 100, steps), steps + 1))
+    optimizer = Adam(rates, L2=0.01, use_averages=False)
     for _ in range(steps):
         batch = np.random.randint(len(words), size=BATCH)
         rows = ranges(starts[batch], lengths[batch])
